@@ -13,6 +13,7 @@ import (
 // claimed, with everything needed to start a postmaster on it.
 type cluster struct {
 	folder   folder
+	name     string
 	account  account
 	binDir   string
 	socket   socketDir
@@ -66,6 +67,9 @@ func openCluster(ctx context.Context, opts Options) (_ *cluster, err error) {
 		return nil, err
 	}
 
+	if c.name, err = c.folder.clusterName(); err != nil {
+		return nil, err
+	}
 	if c.socket, err = openSocketDir(c.folder.data()); err != nil {
 		return nil, err
 	}

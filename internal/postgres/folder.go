@@ -73,6 +73,17 @@ func (f folder) majorVersion() (int, error) {
 	return major, nil
 }
 
+// clusterName marks the titles of the cluster's processes. No other directory on
+// the machine yields the same name, not even a copy of this one.
+func (f folder) clusterName() (string, error) {
+	info, err := os.Stat(f.data())
+	if err != nil {
+		return "", err
+	}
+	stat := info.Sys().(*syscall.Stat_t)
+	return fmt.Sprintf("agora-%x-%x", stat.Dev, stat.Ino), nil
+}
+
 // lockDir opens a directory and locks it, or fails with EWOULDBLOCK. The kernel
 // drops the lock when the last process that has the descriptor closes it or dies.
 func lockDir(path string) (*os.File, error) {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"syscall"
 )
 
@@ -28,25 +29,17 @@ func shortAlias(dir string) (alias string, release func() error, err error) {
 	return fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), file.Fd()), file.Close, nil
 }
 
-// killBackends ends the processes that inherited the cluster directory and work
-// in it. Each has its own session, so there is no process group to signal.
-func killBackends(dataDir string) {
-	data, err := os.Stat(dataDir)
-	if err != nil {
-		return
-	}
-	isData := func(pid, link string) bool {
-		target, err := os.Stat(filepath.Join("/proc", pid, link))
-		return err == nil && os.SameFile(target, data)
-	}
+// killBackends ends the processes whose title carries the cluster's name. Each
+// has its own session, so there is no process group to signal.
+func killBackends(clusterName string) {
 	entries, _ := os.ReadDir("/proc")
 	for _, entry := range entries {
 		pid, err := strconv.Atoi(entry.Name())
-		if err != nil || pid == os.Getpid() {
+		if err != nil {
 			continue
 		}
-		name, _ := os.ReadFile(filepath.Join("/proc", entry.Name(), "comm"))
-		if string(name) == "postgres\n" && isData(entry.Name(), "cwd") && isData(entry.Name(), "fd/3") {
+		title, _ := os.ReadFile(filepath.Join("/proc", entry.Name(), "cmdline"))
+		if strings.HasPrefix(string(title), "postgres: "+clusterName+": ") {
 			_ = syscall.Kill(pid, syscall.SIGKILL) // fails only if it has just ended
 		}
 	}

@@ -59,5 +59,5 @@ func (c *cluster) stopOrphans() {
 		return
 	}
 	// A busy backend does not notice that its postmaster died.
-	killBackends(c.folder.data())
+	killBackends(c.name)
 }

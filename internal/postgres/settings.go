@@ -32,11 +32,12 @@ var defaultSettings = map[string]string{
 	"log_line_prefix":                   "",
 }
 
-// postmasterArgs layers the caller's settings over the defaults. The listening
-// settings come last, where they win, because privacy depends on them.
+// postmasterArgs layers the caller's settings over the defaults. The settings
+// that privacy and recovery depend on come last, where they win.
 func (c *cluster) postmasterArgs() []string {
 	args := []string{"-D", childPath(c.folder.data())}
 	for _, settings := range []map[string]string{defaultSettings, c.settings, {
+		"cluster_name":            c.name,
 		"listen_addresses":        "",
 		"port":                    socketPort,
 		"unix_socket_directories": childPath(c.socket.path),
