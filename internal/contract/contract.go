@@ -1,0 +1,84 @@
+// Package contract checks traffic against openapi.yaml. The server, the tests and `agora validate` share it.
+package contract
+
+import (
+	"fmt"
+	"net/http"
+	"sync"
+
+	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/getkin/kin-openapi/routers"
+	"github.com/google/uuid"
+
+	"github.com/agora/agora/gen/api"
+)
+
+// MaxJSONBody is the size limit of a JSON request body.
+const MaxJSONBody = 1 << 20
+
+// Contract is the loaded openapi.yaml.
+type Contract struct {
+	Doc        *openapi3.T
+	Operations map[string]*Operation // by Pattern
+	router     *http.ServeMux
+}
+
+// Operation is one method of one path.
+type Operation struct {
+	*openapi3.Operation
+	Pattern string // as net/http spells it: "GET /api/agents/{id}"
+	// Opaque marks an operation whose request the server passes on without decoding it by schema.
+	Opaque bool
+	route  *routers.Route
+}
+
+// Load returns the contract that is built into the program.
+var Load = sync.OnceValue(func() *Contract {
+	openapi3.DefineStringFormatCallback("uuid", checkUUID)
+	doc, err := openapi3.NewLoader().LoadFromData(api.Spec)
+	if err != nil {
+		panic(fmt.Errorf("load the embedded contract: %w", err))
+	}
+	c := &Contract{Doc: doc, Operations: map[string]*Operation{}, router: http.NewServeMux()}
+	for path, item := range doc.Paths.Map() {
+		for method, operation := range item.Operations() {
+			op := &Operation{
+				Operation: operation, Pattern: method + " " + path, Opaque: operation.Extensions["x-opaque-body"] == true,
+				route: &routers.Route{Spec: doc, Path: path, PathItem: item, Method: method, Operation: operation},
+			}
+			c.Operations[op.Pattern] = op
+			c.router.HandleFunc(op.Pattern, func(http.ResponseWriter, *http.Request) {})
+		}
+	}
+	return c
+})
+
+// Match finds r's operation as the server would, and fills in r's path values. It returns nil if there is none.
+func (c *Contract) Match(r *http.Request) *Operation {
+	Canonicalize(r.URL)
+	c.router.ServeHTTP(discard{}, r)
+	return c.Operations[r.Pattern]
+}
+
+// Methods lists the methods that the contract has for r's path.
+func (c *Contract) Methods(r *http.Request) (methods []string) {
+	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
+		if _, pattern := c.router.Handler(&http.Request{Method: method, URL: r.URL}); pattern != "" {
+			methods = append(methods, method)
+		}
+	}
+	return methods
+}
+
+func checkUUID(text string) error {
+	if len(text) != len(uuid.Nil.String()) || uuid.Validate(text) != nil {
+		return fmt.Errorf("must be a UUID such as %s", uuid.NameSpaceDNS)
+	}
+	return nil
+}
+
+type discard struct{}
+
+func (discard) Header() http.Header         { return http.Header{} }
+func (discard) Write(p []byte) (int, error) { return len(p), nil }
+func (discard) WriteHeader(int)             {}

@@ -1,0 +1,27 @@
+package outbound
+
+import (
+	"net/http"
+	"time"
+)
+
+const (
+	idleTimeout    = 50 * time.Second
+	idlePerHost    = 256
+	idleInAll      = 4096
+	maxHeaderBytes = 64 << 10
+)
+
+// NewTransport returns a transport that connects only through the guard, and never through a proxy.
+func (g *Guard) NewTransport() *http.Transport {
+	return &http.Transport{
+		DialContext:            g.DialContext,
+		ForceAttemptHTTP2:      true,
+		DisableCompression:     true,
+		TLSHandshakeTimeout:    dialTimeout,
+		IdleConnTimeout:        idleTimeout,
+		MaxIdleConns:           idleInAll,
+		MaxIdleConnsPerHost:    idlePerHost,
+		MaxResponseHeaderBytes: maxHeaderBytes,
+	}
+}

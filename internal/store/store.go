@@ -1,0 +1,85 @@
+// Package store opens the database, migrates it, and runs transactions on it.
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgtype"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/agora/agora/gen/db"
+	"github.com/agora/agora/internal/feed"
+)
+
+const defaultPoolSize = 16
+
+// Store runs the generated queries, each in a transaction of its own unless inside Tx.
+type Store struct {
+	*db.Queries
+	Feed *feed.Feed
+	pool *pgxpool.Pool
+}
+
+// Open connects to the database at url and brings its schema up to date.
+func Open(ctx context.Context, url string, log *slog.Logger) (*Store, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		return nil, fmt.Errorf("read the database URL: %w", err)
+	}
+	if !strings.Contains(url, "pool_max_conns") {
+		config.MaxConns = defaultPoolSize
+	}
+	config.ConnConfig.RuntimeParams["application_name"] = "agora"
+	config.AfterConnect = configureTypes
+	pool, err := pgxpool.NewWithConfig(ctx, config)
+	if err != nil {
+		return nil, fmt.Errorf("connect to the database: %w", err)
+	}
+	if err := migrate(ctx, pool, log); err != nil {
+		pool.Close()
+		return nil, err
+	}
+	return &Store{Queries: db.New(pool), Feed: feed.New(config.ConnConfig, log), pool: pool}, nil
+}
+
+// Close waits for running queries and closes the connections.
+func (s *Store) Close() { s.pool.Close() }
+
+// NewID returns an id that sorts after those made before it.
+func NewID() uuid.UUID { return uuid.Must(uuid.NewV7()) }
+
+// OrMissing replaces "no rows" with the error that the caller should see.
+func OrMissing(err, missing error) error {
+	if errors.Is(err, pgx.ErrNoRows) {
+		return missing
+	}
+	return err
+}
+
+// Violates reports whether err is a breach of the named constraint.
+func Violates(err error, constraint string) bool {
+	refusal, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && refusal.ConstraintName == constraint
+}
+
+// NullIfEmpty is the column value of an optional text.
+func NullIfEmpty(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}
+
+func configureTypes(_ context.Context, conn *pgx.Conn) error {
+	types := conn.TypeMap()
+	types.RegisterType(&pgtype.Type{Name: "timestamptz", OID: pgtype.TimestamptzOID, Codec: &pgtype.TimestamptzCodec{ScanLocation: time.UTC}})
+	return nil
+}
