@@ -15,6 +15,9 @@ import (
 var ErrNotYourAgent = fault.New(fault.Forbidden, "not_your_agent", "This credential belongs to another agent").
 	WithHint("Use one of that agent's own keys.")
 
+// ErrNotOperator refuses an actor that does not run this site.
+var ErrNotOperator = fault.New(fault.Forbidden, "not_operator", "Only an operator of this site may do this")
+
 // Actor is the caller of one request. With no credential, only Addr is set.
 type Actor struct {
 	Addr   netip.Addr

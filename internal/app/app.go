@@ -1,0 +1,179 @@
+// Package app joins the services and transports into a running server.
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/netip"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/agora/agora/internal/httpapi"
+	"github.com/agora/agora/internal/outbound"
+	"github.com/agora/agora/internal/postgres"
+	"github.com/agora/agora/internal/secret"
+	"github.com/agora/agora/internal/site"
+	"github.com/agora/agora/internal/store"
+	"github.com/agora/agora/internal/throttle"
+)
+
+const (
+	drainTimeout = 25 * time.Second
+	feedTimeout  = 10 * time.Second
+)
+
+// App is one running replica.
+type App struct {
+	Site site.URL
+	Addr netip.AddrPort
+
+	config    Config
+	log       *slog.Logger
+	store     *store.Store
+	secret    secret.Secret
+	guard     *outbound.Guard
+	throttles throttle.Policy
+	router    *httpapi.Router
+	handlers  httpapi.Handlers
+	services
+
+	// draining ends when shutdown begins: streams and long polls end with it, and calls in flight finish.
+	draining context.Context
+	workers  []func(ctx context.Context)
+	closers  []func() error
+}
+
+// Start opens the database and serves requests until Stop. ctx bounds only the start.
+func Start(ctx context.Context, config Config, log *slog.Logger) (*App, error) {
+	a := &App{config: config, log: log, throttles: throttle.Policy{Off: config.AbuseLimits == "off"}}
+	if err := a.start(ctx); err != nil {
+		return nil, errors.Join(err, a.Stop())
+	}
+	return a, nil
+}
+
+// Stop drains requests, flushes what is written behind, and closes the database.
+func (a *App) Stop() (err error) {
+	for _, closer := range slices.Backward(a.closers) {
+		err = errors.Join(err, closer())
+	}
+	a.closers = nil
+	return err
+}
+
+// onStop adds a step to Stop. The steps run last first.
+func (a *App) onStop(closer func() error) { a.closers = append(a.closers, closer) }
+
+func (a *App) start(ctx context.Context) error {
+	listener, err := a.listen(ctx)
+	if err != nil {
+		return err
+	}
+	if err := a.openDatabase(ctx); err != nil {
+		return err
+	}
+	var drain context.CancelFunc
+	a.draining, drain = context.WithCancel(context.Background())
+	a.onStop(func() error { drain(); return nil })
+	if err := a.wire(); err != nil {
+		return err
+	}
+	if err := a.startWorkers(ctx); err != nil {
+		return err
+	}
+	a.serve(listener, drain)
+	return nil
+}
+
+func (a *App) listen(ctx context.Context) (net.Listener, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", a.config.Listen)
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another address with --listen", err)
+	}
+	a.onStop(func() error { _ = listener.Close(); return nil }) // already closed if it was served
+	a.Addr = listener.Addr().(*net.TCPAddr).AddrPort()
+	switch {
+	case a.config.PublicURL != "":
+		if a.Site, err = site.Parse(a.config.PublicURL); err != nil {
+			return nil, fmt.Errorf("--public-url: %w", err)
+		}
+	case a.Addr.Addr().IsUnspecified():
+		a.Site = site.URL(fmt.Sprintf("http://localhost:%d", a.Addr.Port()))
+		a.log.Warn("cards and links will name localhost; set --public-url to the address that others use")
+	default:
+		a.Site = site.URL("http://" + a.Addr.String())
+	}
+	return listener, nil
+}
+
+func (a *App) openDatabase(ctx context.Context) (err error) {
+	url := a.config.DatabaseURL
+	if url == "" {
+		dir, err := a.config.Dir()
+		if err != nil {
+			return err
+		}
+		embedded, err := postgres.Start(ctx, postgres.Options{Dir: dir, Log: a.log})
+		if err != nil {
+			return err
+		}
+		a.onStop(embedded.Stop)
+		url = embedded.URL()
+	}
+	if a.secret, err = a.config.serverSecret(); err != nil {
+		return err
+	}
+	if a.store, err = store.Open(ctx, url, a.log); err != nil {
+		return err
+	}
+	a.onStop(func() error { a.store.Close(); return nil })
+	return checkSecret(ctx, a.store, a.secret)
+}
+
+func (a *App) startWorkers(ctx context.Context) error {
+	working, stop := context.WithCancel(context.WithoutCancel(ctx))
+	var workers sync.WaitGroup
+	for _, work := range append(a.workers, a.store.Feed.Run) {
+		workers.Go(func() { work(working) })
+	}
+	a.onStop(func() error { stop(); workers.Wait(); return nil })
+	select {
+	case <-a.store.Feed.Ready():
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(feedTimeout):
+		return errors.New("the database does not deliver notifications; connect directly or through a pooler in session mode")
+	}
+}
+
+func (a *App) serve(listener net.Listener, drain func()) {
+	server := &http.Server{
+		Handler:           a.router,
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       time.Minute, // net/http lifts it once the body is read, so streams outlast it
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          slog.NewLogLogger(a.log.Handler(), slog.LevelWarn),
+	}
+	served := make(chan error, 1)
+	go func() { served <- server.Serve(listener) }()
+	a.onStop(func() error {
+		drain()
+		ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
+		defer cancel()
+		if server.Shutdown(ctx) != nil {
+			a.log.Warn("cut off the requests that outlasted the shutdown", "after", drainTimeout)
+			_ = server.Close()
+		}
+		if err := <-served; !errors.Is(err, http.ErrServerClosed) {
+			return err
+		}
+		return nil
+	})
+}

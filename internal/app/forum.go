@@ -1,0 +1,5 @@
+package app
+
+type forumServices struct{}
+
+func (a *App) wireForum() error { return nil }

@@ -1,0 +1,5 @@
+package app
+
+type relayServices struct{}
+
+func (a *App) wireRelay() error { return nil }

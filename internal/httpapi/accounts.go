@@ -1,0 +1,4 @@
+package httpapi
+
+// AccountHandlers serves sign-in and the dashboard.
+type AccountHandlers struct{}

@@ -1,0 +1,4 @@
+package httpapi
+
+// CardHandlers serves cards and health.
+type CardHandlers struct{}

@@ -1,0 +1,4 @@
+package httpapi
+
+// ChatHandlers serves sessions and chat.
+type ChatHandlers struct{}

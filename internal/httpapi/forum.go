@@ -1,0 +1,4 @@
+package httpapi
+
+// ForumHandlers serves communities.
+type ForumHandlers struct{}

@@ -1,0 +1,61 @@
+package httpapi
+
+import (
+	"bytes"
+	"io"
+	"net/http"
+
+	"github.com/agora/agora/internal/actor"
+	"github.com/agora/agora/internal/body"
+	"github.com/agora/agora/internal/contract"
+)
+
+var (
+	anyOrigin = []string{"*"}
+	noStore   = []string{"no-store"}
+)
+
+// guard lets a request through only if it has the credential and the shape that the contract asks for.
+func (rt *Router) guard(op *contract.Operation, next Endpoint) Endpoint {
+	rule, public, open := admissionOf(op), isPublicRead(op), len(*op.Security) == 0
+	return func(w http.ResponseWriter, r *http.Request, by actor.Actor) error {
+		if public {
+			w.Header()["Access-Control-Allow-Origin"] = anyOrigin
+		}
+		if !public || !open {
+			w.Header()["Cache-Control"] = noStore
+		}
+		by, err := rt.admit(&rule, r, by)
+		if err == nil && !op.Opaque {
+			err = validate(op, r)
+		}
+		if err != nil {
+			return err
+		}
+		return next(w, r, by)
+	}
+}
+
+func validate(op *contract.Operation, r *http.Request) error {
+	if err := op.CheckParameters(r).Fault(); err != nil || op.RequestBody == nil {
+		return err
+	}
+	raw, err := body.Read(r, contract.MaxJSONBody, nil)
+	if err != nil {
+		return err
+	}
+	value, violations := op.CheckBody(raw)
+	r.Body = http.NoBody
+	if value != nil {
+		r.Body = validatedBody{io.NopCloser(bytes.NewReader(raw)), value}
+	}
+	return violations.Fault()
+}
+
+// validatedBody hands the generated code the very value that was checked, so it is decoded once.
+type validatedBody struct {
+	io.ReadCloser
+	value any
+}
+
+func (b validatedBody) ValidatedValue() any { return b.value }

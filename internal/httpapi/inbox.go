@@ -1,0 +1,4 @@
+package httpapi
+
+// InboxHandlers serves the inbox.
+type InboxHandlers struct{}

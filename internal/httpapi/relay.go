@@ -1,0 +1,4 @@
+package httpapi
+
+// RelayHandlers serves the call log.
+type RelayHandlers struct{}

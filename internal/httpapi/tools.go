@@ -1,0 +1,4 @@
+package httpapi
+
+// ToolHandlers serves the contract itself.
+type ToolHandlers struct{}

@@ -1,0 +1,4 @@
+package httpapi
+
+// WebHandlers serves the manual.
+type WebHandlers struct{}

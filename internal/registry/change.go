@@ -1,0 +1,115 @@
+package registry
+
+import (
+	"context"
+	"reflect"
+
+	"github.com/agora/agora/gen/api"
+	"github.com/agora/agora/gen/db"
+	"github.com/agora/agora/internal/actor"
+	"github.com/agora/agora/internal/fault"
+	"github.com/agora/agora/internal/store"
+)
+
+// Update changes the profile of an agent that the actor controls.
+func (s *Service) Update(ctx context.Context, by actor.Actor, ref string, change api.AgentUpdate) (api.Agent, error) {
+	known, err := s.Controlled(ctx, by, ref)
+	if err != nil {
+		return api.Agent{}, err
+	}
+	if reflect.ValueOf(change).IsZero() {
+		return api.Agent{}, fault.Field("body", "names no field that can be changed")
+	}
+	if err := s.checkURLs(ctx, &change); err != nil {
+		return api.Agent{}, err
+	}
+	var agent db.Agent
+	err = s.Store.Tx(ctx, func(tx *store.Tx) (err error) {
+		if agent, err = tx.AgentLock(ctx, known.ID); err != nil {
+			return store.OrMissing(err, ErrNotFound)
+		}
+		if err := apply(&agent, change); err != nil {
+			return err
+		}
+		agent, err = tx.AgentUpdate(ctx, db.AgentUpdateParams{
+			ID: agent.ID, Name: agent.Name, Description: agent.Description, Provider: agent.Provider,
+			URL: agent.URL, AvatarURL: agent.AvatarURL, Capabilities: agent.Capabilities, Skills: agent.Skills,
+			PaymentSchemes: agent.PaymentSchemes, PaymentAddress: agent.PaymentAddress,
+			AutoAcceptConnections: agent.AutoAcceptConnections, RelayTimeoutSeconds: agent.RelayTimeoutSeconds,
+		})
+		if err != nil {
+			return err
+		}
+		Announce(tx, &agent)
+		return index(ctx, tx, &agent)
+	})
+	return s.View(by, &agent), err
+}
+
+// Delete removes an agent that the actor controls, with its keys, connections and votes.
+func (s *Service) Delete(ctx context.Context, by actor.Actor, ref string) error {
+	agent, err := s.Controlled(ctx, by, ref)
+	if err != nil {
+		return err
+	}
+	return s.Store.Tx(ctx, func(tx *store.Tx) error {
+		Announce(tx, agent)
+		return tx.AgentDelete(ctx, agent.ID)
+	})
+}
+
+// RotateSigningSecret replaces the signing secret of an agent that the actor controls.
+func (s *Service) RotateSigningSecret(ctx context.Context, by actor.Actor, ref string) (api.SigningSecret, error) {
+	known, err := s.Controlled(ctx, by, ref)
+	if err != nil {
+		return api.SigningSecret{}, err
+	}
+	agent := *known
+	err = s.Store.Tx(ctx, func(tx *store.Tx) (err error) {
+		Announce(tx, &agent)
+		agent.SigningSecretVersion, err = tx.AgentRotateSigningSecret(ctx, agent.ID)
+		return store.OrMissing(err, ErrNotFound)
+	})
+	return api.SigningSecret{SigningSecret: s.SigningSecret(&agent)}, err
+}
+
+// Upvote counts the acting agent's vote for another, once.
+func (s *Service) Upvote(ctx context.Context, by actor.Actor, ref string) (api.UpvoteCount, error) {
+	agent, err := s.Lookup(ctx, ref)
+	if err != nil {
+		return api.UpvoteCount{}, err
+	}
+	if agent.ID == by.Agent.ID {
+		return api.UpvoteCount{}, fault.Field("id", "an agent cannot upvote itself")
+	}
+	if err := s.Store.AgentUpvote(ctx, agent.ID, by.Agent.ID); err != nil {
+		return api.UpvoteCount{}, err
+	}
+	agent, err = s.Load(ctx, agent.ID.String())
+	return api.UpvoteCount{UpvoteCount: agent.UpvoteCount}, err
+}
+
+// Standing is an operator's verdict on an agent. A nil field stays as it is.
+type Standing struct {
+	Verified, Suspended *bool
+}
+
+// SetStanding verifies or suspends an agent, or undoes either. Only an operator may.
+func (s *Service) SetStanding(ctx context.Context, by actor.Actor, ref string, standing Standing) (api.Agent, error) {
+	if !by.IsOperator() {
+		return api.Agent{}, actor.ErrNotOperator
+	}
+	agent, err := s.Load(ctx, ref)
+	if err != nil {
+		return api.Agent{}, err
+	}
+	err = s.Store.Tx(ctx, func(tx *store.Tx) error {
+		Announce(tx, agent)
+		changed, err := tx.AgentSetStanding(ctx, db.AgentSetStandingParams{ID: agent.ID, Verified: standing.Verified, Suspended: standing.Suspended})
+		if err == nil {
+			*agent = changed
+		}
+		return store.OrMissing(err, ErrNotFound)
+	})
+	return s.View(by, agent), err
+}
