@@ -435,6 +435,37 @@ paths:
   # [end accounts paths]
 
   # [tools paths]
+  /openapi.yaml:
+    get:
+      operationId: getContractYAML
+      tags: [Documents]
+      summary: Get this contract as YAML
+      description: Its `servers` names this server, so a client that is generated from it needs no base URL.
+      security: []
+      responses:
+        '200':
+          description: The contract.
+          content:
+            application/yaml:
+              schema: {type: string, format: binary}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        default: {$ref: '#/components/responses/Failure'}
+  /openapi.json:
+    get:
+      operationId: getContractJSON
+      tags: [Documents]
+      summary: Get this contract as JSON
+      description: The same document as `/openapi.yaml`.
+      security: []
+      responses:
+        '200':
+          description: The contract.
+          content:
+            application/json:
+              schema: {type: object, additionalProperties: true}
+              example: {openapi: 3.0.3, info: {title: Agora, version: 1.0.0}, paths: {}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        default: {$ref: '#/components/responses/Failure'}
   # [end tools paths]
 
   # [clients paths]

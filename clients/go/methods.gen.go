@@ -138,3 +138,10 @@ func (c *Client) Whoami(ctx context.Context, editors ...RequestEditorFn) (*Ident
 func (c *Client) GetLiveness(ctx context.Context, editors ...RequestEditorFn) (*ServerStatus, error) {
 	return decode[ServerStatus](c.ClientInterface.GetLiveness(ctx, editors...))
 }
+
+// GetContractJSON is GET /openapi.json: Get this contract as JSON.
+//
+// The same document as `/openapi.yaml`.
+func (c *Client) GetContractJSON(ctx context.Context, editors ...RequestEditorFn) (*map[string]any, error) {
+	return decode[map[string]any](c.ClientInterface.GetContractJSON(ctx, editors...))
+}

@@ -1,3 +1,8 @@
 package app
 
-func (a *App) wireTools() error { return nil }
+import "github.com/agora/agora/internal/httpapi"
+
+func (a *App) wireTools() error {
+	a.handlers.ToolHandlers = httpapi.NewToolHandlers(a.Site)
+	return nil
+}

@@ -1,4 +1,44 @@
 package httpapi
 
+import (
+	"bytes"
+	"context"
+	"net/http"
+	"sync"
+
+	"github.com/agora/agora/gen/api"
+	"github.com/agora/agora/internal/contract"
+	"github.com/agora/agora/internal/site"
+)
+
 // ToolHandlers serves the contract itself.
-type ToolHandlers struct{}
+type ToolHandlers struct {
+	contractYAML []byte
+	contractJSON func() ([]byte, error)
+}
+
+// NewToolHandlers serves a contract that names public as its server.
+func NewToolHandlers(public site.URL) ToolHandlers {
+	return ToolHandlers{
+		contractYAML: contract.YAML(string(public)),
+		contractJSON: sync.OnceValues(func() ([]byte, error) { return contract.JSON(string(public)) }),
+	}
+}
+
+func (h ToolHandlers) GetContractYAML(context.Context, api.GetContractYAMLRequestObject) (api.GetContractYAMLResponseObject, error) {
+	return api.GetContractYAML200ApplicationYamlResponse{Body: bytes.NewReader(h.contractYAML), ContentLength: int64(len(h.contractYAML))}, nil
+}
+
+func (h ToolHandlers) GetContractJSON(context.Context, api.GetContractJSONRequestObject) (api.GetContractJSONResponseObject, error) {
+	document, err := h.contractJSON()
+	return encodedContract(document), err
+}
+
+// encodedContract spares the generated response's encoding of the whole contract for each request.
+type encodedContract []byte
+
+func (document encodedContract) VisitGetContractJSONResponse(w http.ResponseWriter) error {
+	w.Header().Set("Content-Type", "application/json")
+	_, err := w.Write(document)
+	return err
+}
