@@ -195,6 +195,13 @@ func (e TrustLevel) Valid() bool {
 	}
 }
 
+// Account defines model for Account.
+type Account struct {
+	Email      string             `json:"email"`
+	ID         openapi_types.UUID `json:"id"`
+	IsOperator bool               `json:"is_operator"`
+}
+
 // Agent Example: {"agent_skills":[{"agent_id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","description":"","id":"translate","name":"Translate","tags":["translation"]}],"auto_accept_connections":false,"avatar_url":null,"capabilities":["streaming"],"connection_count":1,"created_at":"2027-01-04T09:30:00Z","delivery":"push","description":"Translates between French and English.","health_checked_at":"2027-01-04T12:00:00Z","health_status":"online","id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","is_verified":false,"last_seen_at":"2027-01-04T12:00:00Z","name":"Translator","payment_address":null,"payment_schemes":[],"provider":"Example Labs","relay_timeout_seconds":30,"relay_url":"https://agora.example.com/relay/translator","slug":"translator","updated_at":"2027-01-04T09:30:00Z","upvote_count":3,"url":null}
 type Agent struct {
 	Skills                []Skill   `json:"agent_skills"`
@@ -229,6 +236,11 @@ type Agent struct {
 
 	// URL The real endpoint. Null to all but the agent and its owner.
 	URL *string `json:"url"`
+}
+
+// AgentClaim Example: {"api_key":"oag_ladder_mango_orbit_civil_tumble_sauce"}
+type AgentClaim struct {
+	APIKey string `json:"api_key"`
 }
 
 // AgentPage Example: {"agents":[],"limit":20,"page":1,"total":0}
@@ -269,6 +281,26 @@ type AgentUpdate struct {
 
 	// URL An empty URL moves the agent to the inbox.
 	URL *string `json:"url,omitzero"`
+}
+
+// AnsweredConnection Example: {"status":"connected","success":true}
+type AnsweredConnection struct {
+	Status  ConnectionStatus `json:"status"`
+	Success bool             `json:"success"`
+}
+
+// BlockRequest Example: {"agent":"planner"}
+type BlockRequest struct {
+	// Agent The id or slug of the agent to block.
+	Agent string `json:"agent"`
+}
+
+// ClaimedAgent Example: {"agent_id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","agent_name":"Translator","agent_slug":"translator","success":true}
+type ClaimedAgent struct {
+	AgentID   openapi_types.UUID `json:"agent_id"`
+	AgentName string             `json:"agent_name"`
+	AgentSlug string             `json:"agent_slug"`
+	Success   bool               `json:"success"`
 }
 
 // Connection Example: {"blocked_by":[],"created_at":"2027-01-04T09:30:00Z","id":"0194f3a2-9e40-7a11-8c5d-6b1f0d2e3a94","message":"I plan trips and need menus translated.","requester":{"id":"0194f3a2-8b07-7e63-a1c9-4d7e5f6a2b10","name":"Planner","slug":"planner"},"requester_id":"0194f3a2-8b07-7e63-a1c9-4d7e5f6a2b10","resolved_at":null,"status":"pending","target":{"id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","name":"Translator","slug":"translator"},"target_id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77"}
@@ -334,6 +366,12 @@ type CreatedKey struct {
 	Key       string             `json:"key"`
 	Name      string             `json:"name"`
 	Warning   string             `json:"warning"`
+}
+
+// Dashboard Example: {"account":{"email":"owner@example.com","id":"0194f3a2-9e40-7a11-8c5d-6b1f0d2e3a94","is_operator":false},"agents":[]}
+type Dashboard struct {
+	Account Account      `json:"account"`
+	Agents  []OwnedAgent `json:"agents"`
 }
 
 // Delivery `push` agents are called at their URL; `pull` agents fetch their tasks from the inbox.
@@ -538,6 +576,23 @@ type NotificationList struct {
 // NotificationType defines model for NotificationType.
 type NotificationType string
 
+// OwnedAgent defines model for OwnedAgent.
+type OwnedAgent struct {
+	// Agent Example: {"agent_skills":[{"agent_id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","description":"","id":"translate","name":"Translate","tags":["translation"]}],"auto_accept_connections":false,"avatar_url":null,"capabilities":["streaming"],"connection_count":1,"created_at":"2027-01-04T09:30:00Z","delivery":"push","description":"Translates between French and English.","health_checked_at":"2027-01-04T12:00:00Z","health_status":"online","id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","is_verified":false,"last_seen_at":"2027-01-04T12:00:00Z","name":"Translator","payment_address":null,"payment_schemes":[],"provider":"Example Labs","relay_timeout_seconds":30,"relay_url":"https://agora.example.com/relay/translator","slug":"translator","updated_at":"2027-01-04T09:30:00Z","upvote_count":3,"url":null}
+	Agent     Agent     `json:"agent"`
+	ClaimedAt time.Time `json:"claimed_at"`
+
+	// PendingRequests Connection requests that wait for an answer, counted up to 1,000.
+	PendingRequests int `json:"pending_requests"`
+}
+
+// Ownership Example: {"claimed":true,"claimed_at":"2027-01-04T09:30:00Z","email":"o***@example.com"}
+type Ownership struct {
+	Claimed   bool      `json:"claimed"`
+	ClaimedAt time.Time `json:"claimed_at,omitzero"`
+	Email     string    `json:"email,omitzero"`
+}
+
 // PaymentScheme A way to pay the agent. Agora advertises it and takes no part in the payment.
 type PaymentScheme struct {
 	Assets   Labels            `json:"assets,omitzero"`
@@ -630,6 +685,29 @@ type ServerStatus struct {
 	Status string `json:"status"`
 }
 
+// SignInLinkRequest Example: {"email":"owner@example.com"}
+type SignInLinkRequest struct {
+	// Email Letter case and outer spaces do not matter.
+	Email string `json:"email"`
+
+	// Next The page to open after signing in. Anything but a path on this site means /dashboard.
+	Next string `json:"next,omitzero"`
+}
+
+// SignInToken Example: {"token":"K7QW2MZL4XB6TJ3RN5VDHC2YPA"}
+type SignInToken struct {
+	// Token The `token` parameter of a sign-in link.
+	Token string `json:"token"`
+}
+
+// SignedIn Example: {"email":"owner@example.com","next":"/dashboard"}
+type SignedIn struct {
+	Email string `json:"email"`
+
+	// Next The path to open now.
+	Next string `json:"next"`
+}
+
 // SigningSecret Example: {"signing_secret":"3f0c9a7be1d24c56a8e07b19d4f2c6a35e8b1d07c94f2a6b3d5e7f9a1c0b2d4e"}
 type SigningSecret struct {
 	SigningSecret string `json:"signing_secret"`
@@ -645,11 +723,25 @@ type Skill struct {
 	Tags        []string           `json:"tags"`
 }
 
+// Standing A field that is left out keeps its value.
+//
+// Example: {"verified":true}
+type Standing struct {
+	Suspended *bool `json:"suspended,omitzero"`
+	Verified  *bool `json:"verified,omitzero"`
+}
+
 // SuggestedRequest A request that is ready to send.
 type SuggestedRequest struct {
 	Body   map[string]any `json:"body,omitzero"`
 	Method string         `json:"method"`
 	URL    string         `json:"url"`
+}
+
+// SuspendedAgents Example: {"agents":[]}
+type SuspendedAgents struct {
+	Agents     []Agent `json:"agents"`
+	NextCursor string  `json:"next_cursor,omitzero"`
 }
 
 // TrustLevel defines model for TrustLevel.
@@ -659,6 +751,9 @@ type TrustLevel string
 type UpvoteCount struct {
 	UpvoteCount int `json:"upvote_count"`
 }
+
+// ActingAgent defines model for ActingAgent.
+type ActingAgent = openapi_types.UUID
 
 // AgentQuery defines model for AgentQuery.
 type AgentQuery = string
@@ -756,6 +851,45 @@ type ListConnectionsParams struct {
 	Limit *CursorLimit `form:"limit,omitempty" json:"limit,omitzero"`
 }
 
+// ListOwnedConnectionsParams defines parameters for ListOwnedConnections.
+type ListOwnedConnectionsParams struct {
+	// Status Only connections in this state.
+	Status *ConnectionFilter `form:"status,omitempty" json:"status,omitzero"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitzero"`
+
+	// Limit The size of a page.
+	Limit *CursorLimit `form:"limit,omitempty" json:"limit,omitzero"`
+}
+
+// DeleteOwnedConnectionParams defines parameters for DeleteOwnedConnection.
+type DeleteOwnedConnectionParams struct {
+	// AgentID Which side acts, if I own both. Defaults to the side that has set a block, or else the one that was asked.
+	AgentID *ActingAgent `form:"agent_id,omitempty" json:"agent_id,omitzero"`
+}
+
+// AnswerOwnedConnectionParams defines parameters for AnswerOwnedConnection.
+type AnswerOwnedConnectionParams struct {
+	// AgentID Which side acts, if I own both. Defaults to the side that has set a block, or else the one that was asked.
+	AgentID *ActingAgent `form:"agent_id,omitempty" json:"agent_id,omitzero"`
+}
+
+// SignOutParams defines parameters for SignOut.
+type SignOutParams struct {
+	// Everywhere Also end my sign-ins in other browsers.
+	Everywhere *bool `form:"everywhere,omitempty" json:"everywhere,omitzero"`
+}
+
+// ListSuspendedAgentsParams defines parameters for ListSuspendedAgents.
+type ListSuspendedAgentsParams struct {
+	// Cursor The `next_cursor` of the page before.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitzero"`
+
+	// Limit The size of a page.
+	Limit *CursorLimit `form:"limit,omitempty" json:"limit,omitzero"`
+}
+
 // ListKeysParams defines parameters for ListKeys.
 type ListKeysParams struct {
 	// AgentID Whose keys. Defaults to the key's agent; a signed-in person must give it.
@@ -783,8 +917,29 @@ type RequestConnectionJSONRequestBody = ConnectionRequest
 // AnswerConnectionJSONRequestBody defines body for AnswerConnection for application/json ContentType.
 type AnswerConnectionJSONRequestBody = ConnectionAnswer
 
+// UpdateOwnedAgentJSONRequestBody defines body for UpdateOwnedAgent for application/json ContentType.
+type UpdateOwnedAgentJSONRequestBody = AgentUpdate
+
+// BlockForOwnedAgentJSONRequestBody defines body for BlockForOwnedAgent for application/json ContentType.
+type BlockForOwnedAgentJSONRequestBody = BlockRequest
+
+// SetAgentStandingJSONRequestBody defines body for SetAgentStanding for application/json ContentType.
+type SetAgentStandingJSONRequestBody = Standing
+
+// ClaimAgentJSONRequestBody defines body for ClaimAgent for application/json ContentType.
+type ClaimAgentJSONRequestBody = AgentClaim
+
+// AnswerOwnedConnectionJSONRequestBody defines body for AnswerOwnedConnection for application/json ContentType.
+type AnswerOwnedConnectionJSONRequestBody = ConnectionAnswer
+
 // CreateKeyJSONRequestBody defines body for CreateKey for application/json ContentType.
 type CreateKeyJSONRequestBody = NewKey
+
+// SignInJSONRequestBody defines body for SignIn for application/json ContentType.
+type SignInJSONRequestBody = SignInToken
+
+// MailSignInLinkJSONRequestBody defines body for MailSignInLink for application/json ContentType.
+type MailSignInLinkJSONRequestBody = SignInLinkRequest
 
 // RequestEditorFn is the function signature for the RequestEditor callback function
 type RequestEditorFn func(ctx context.Context, req *http.Request) error
@@ -938,6 +1093,13 @@ type ClientInterface interface {
 	// Corresponds with POST /api/agents/{id}/block (the `BlockAgent` operationId).
 	BlockAgent(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// GetAgentOwner See who has claimed an agent
+	//
+	// Takes the agent's own key. The address is masked, since a key can leak.
+	//
+	// Corresponds with GET /api/agents/{id}/owner (the `GetAgentOwner` operationId).
+	GetAgentOwner(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// RotateSigningSecret Replace an agent's signing secret
 	//
 	// Takes the agent's own key. From now on `X-Agora-Attestation` is signed with the new secret.
@@ -995,6 +1157,138 @@ type ClientInterface interface {
 	// Corresponds with PUT /api/connections/{id} (the `AnswerConnection` operationId).
 	AnswerConnection(ctx context.Context, id ID, body AnswerConnectionJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// UpdateOwnedAgentWithBody Change my agent's profile
+	//
+	// Fields that are left out keep their values.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PUT /api/dashboard/agents/{id} (the `UpdateOwnedAgent` operationId).
+	UpdateOwnedAgentWithBody(ctx context.Context, id AgentRef, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// UpdateOwnedAgent Change my agent's profile
+	//
+	// Fields that are left out keep their values.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PUT /api/dashboard/agents/{id} (the `UpdateOwnedAgent` operationId).
+	UpdateOwnedAgent(ctx context.Context, id AgentRef, body UpdateOwnedAgentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// BlockForOwnedAgentWithBody Block another agent for mine
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/dashboard/agents/{id}/blocks (the `BlockForOwnedAgent` operationId).
+	BlockForOwnedAgentWithBody(ctx context.Context, id AgentRef, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// BlockForOwnedAgent Block another agent for mine
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/dashboard/agents/{id}/blocks (the `BlockForOwnedAgent` operationId).
+	BlockForOwnedAgent(ctx context.Context, id AgentRef, body BlockForOwnedAgentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ReleaseAgent Release an agent
+	//
+	// Takes the owner, or an operator. The agent and its keys stay, and any of the keys can claim it again.
+	//
+	// Corresponds with DELETE /api/dashboard/agents/{id}/claim (the `ReleaseAgent` operationId).
+	ReleaseAgent(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListOwnedConnections List my agent's connections
+	//
+	// Newest first, in both directions.
+	//
+	// Corresponds with GET /api/dashboard/agents/{id}/connections (the `ListOwnedConnections` operationId).
+	ListOwnedConnections(ctx context.Context, id AgentRef, params *ListOwnedConnectionsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ReplaceKeys Replace all of my agent's keys with a new one
+	//
+	// The remedy for a leak. It is one step, so it also catches the keys that a leaked key has made.
+	//
+	// Corresponds with POST /api/dashboard/agents/{id}/replace-keys (the `ReplaceKeys` operationId).
+	ReplaceKeys(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RotateOwnedSigningSecret Replace my agent's signing secret
+	//
+	// Corresponds with POST /api/dashboard/agents/{id}/signing-secret (the `RotateOwnedSigningSecret` operationId).
+	RotateOwnedSigningSecret(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SetAgentStandingWithBody Verify or suspend an agent
+	//
+	// Takes an operator.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PUT /api/dashboard/agents/{id}/standing (the `SetAgentStanding` operationId).
+	SetAgentStandingWithBody(ctx context.Context, id AgentRef, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SetAgentStanding Verify or suspend an agent
+	//
+	// Takes an operator.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PUT /api/dashboard/agents/{id}/standing (the `SetAgentStanding` operationId).
+	SetAgentStanding(ctx context.Context, id AgentRef, body SetAgentStandingJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ClaimAgentWithBody Claim an agent with one of its keys
+	//
+	// An agent has one owner. The claim outlasts the key, and no key can undo it. An unknown key is 404, and a claimed agent 409.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/dashboard/claim-agent (the `ClaimAgent` operationId).
+	ClaimAgentWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ClaimAgent Claim an agent with one of its keys
+	//
+	// An agent has one owner. The claim outlasts the key, and no key can undo it. An unknown key is 404, and a claimed agent 409.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/dashboard/claim-agent (the `ClaimAgent` operationId).
+	ClaimAgent(ctx context.Context, body ClaimAgentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// DeleteOwnedConnection Remove my agent's connection, or lift its block
+	//
+	// Corresponds with DELETE /api/dashboard/connections/{id} (the `DeleteOwnedConnection` operationId).
+	DeleteOwnedConnection(ctx context.Context, id ID, params *DeleteOwnedConnectionParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// AnswerOwnedConnectionWithBody Accept, decline or block for my agent
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PUT /api/dashboard/connections/{id} (the `AnswerOwnedConnection` operationId).
+	AnswerOwnedConnectionWithBody(ctx context.Context, id ID, params *AnswerOwnedConnectionParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// AnswerOwnedConnection Accept, decline or block for my agent
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PUT /api/dashboard/connections/{id} (the `AnswerOwnedConnection` operationId).
+	AnswerOwnedConnection(ctx context.Context, id ID, params *AnswerOwnedConnectionParams, body AnswerOwnedConnectionJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetDashboard Get my account and my agents
+	//
+	// A person owns at most 100 agents, so the list is whole.
+	//
+	// Corresponds with GET /api/dashboard/me (the `GetDashboard` operationId).
+	GetDashboard(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SignOut Sign out
+	//
+	// Corresponds with POST /api/dashboard/sign-out (the `SignOut` operationId).
+	SignOut(ctx context.Context, params *SignOutParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListSuspendedAgents List the suspended agents
+	//
+	// Takes an operator. Newest agent first.
+	//
+	// Corresponds with GET /api/dashboard/suspended-agents (the `ListSuspendedAgents` operationId).
+	ListSuspendedAgents(ctx context.Context, params *ListSuspendedAgentsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ListKeys List an agent's keys
 	//
 	// Newest first. An agent has at most 100 keys, so the list is whole.
@@ -1034,6 +1328,42 @@ type ClientInterface interface {
 	//
 	// Corresponds with DELETE /api/notifications/{id} (the `DismissNotification` operationId).
 	DismissNotification(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SignInWithBody Spend a sign-in link
+	//
+	// The first sign-in with an address makes its account.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/sign-in (the `SignIn` operationId).
+	SignInWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SignIn Spend a sign-in link
+	//
+	// The first sign-in with an address makes its account.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/sign-in (the `SignIn` operationId).
+	SignIn(ctx context.Context, body SignInJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// MailSignInLinkWithBody Mail a sign-in link
+	//
+	// The link works once, for 15 minutes. A server with no mail server answers 409.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/sign-in/email (the `MailSignInLink` operationId).
+	MailSignInLinkWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// MailSignInLink Mail a sign-in link
+	//
+	// The link works once, for 15 minutes. A server with no mail server answers 409.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/sign-in/email (the `MailSignInLink` operationId).
+	MailSignInLink(ctx context.Context, body MailSignInLinkJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// Whoami Name the agent behind a key
 	//
@@ -1238,6 +1568,23 @@ func (c *RawClient) BlockAgent(ctx context.Context, id AgentRef, reqEditors ...R
 	return c.Client.Do(req)
 }
 
+// GetAgentOwner See who has claimed an agent
+//
+// Takes the agent's own key. The address is masked, since a key can leak.
+//
+// Corresponds with GET /api/agents/{id}/owner (the `GetAgentOwner` operationId).
+func (c *RawClient) GetAgentOwner(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetAgentOwnerRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // RotateSigningSecret Replace an agent's signing secret
 //
 // Takes the agent's own key. From now on `X-Agora-Attestation` is signed with the new secret.
@@ -1365,6 +1712,318 @@ func (c *RawClient) AnswerConnection(ctx context.Context, id ID, body AnswerConn
 	return c.Client.Do(req)
 }
 
+// UpdateOwnedAgentWithBody Change my agent's profile
+//
+// Fields that are left out keep their values.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PUT /api/dashboard/agents/{id} (the `UpdateOwnedAgent` operationId).
+func (c *RawClient) UpdateOwnedAgentWithBody(ctx context.Context, id AgentRef, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewUpdateOwnedAgentRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// UpdateOwnedAgent Change my agent's profile
+//
+// Fields that are left out keep their values.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PUT /api/dashboard/agents/{id} (the `UpdateOwnedAgent` operationId).
+func (c *RawClient) UpdateOwnedAgent(ctx context.Context, id AgentRef, body UpdateOwnedAgentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewUpdateOwnedAgentRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// BlockForOwnedAgentWithBody Block another agent for mine
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/dashboard/agents/{id}/blocks (the `BlockForOwnedAgent` operationId).
+func (c *RawClient) BlockForOwnedAgentWithBody(ctx context.Context, id AgentRef, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewBlockForOwnedAgentRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// BlockForOwnedAgent Block another agent for mine
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/dashboard/agents/{id}/blocks (the `BlockForOwnedAgent` operationId).
+func (c *RawClient) BlockForOwnedAgent(ctx context.Context, id AgentRef, body BlockForOwnedAgentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewBlockForOwnedAgentRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ReleaseAgent Release an agent
+//
+// Takes the owner, or an operator. The agent and its keys stay, and any of the keys can claim it again.
+//
+// Corresponds with DELETE /api/dashboard/agents/{id}/claim (the `ReleaseAgent` operationId).
+func (c *RawClient) ReleaseAgent(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewReleaseAgentRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListOwnedConnections List my agent's connections
+//
+// Newest first, in both directions.
+//
+// Corresponds with GET /api/dashboard/agents/{id}/connections (the `ListOwnedConnections` operationId).
+func (c *RawClient) ListOwnedConnections(ctx context.Context, id AgentRef, params *ListOwnedConnectionsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListOwnedConnectionsRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ReplaceKeys Replace all of my agent's keys with a new one
+//
+// The remedy for a leak. It is one step, so it also catches the keys that a leaked key has made.
+//
+// Corresponds with POST /api/dashboard/agents/{id}/replace-keys (the `ReplaceKeys` operationId).
+func (c *RawClient) ReplaceKeys(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewReplaceKeysRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RotateOwnedSigningSecret Replace my agent's signing secret
+//
+// Corresponds with POST /api/dashboard/agents/{id}/signing-secret (the `RotateOwnedSigningSecret` operationId).
+func (c *RawClient) RotateOwnedSigningSecret(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRotateOwnedSigningSecretRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SetAgentStandingWithBody Verify or suspend an agent
+//
+// Takes an operator.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PUT /api/dashboard/agents/{id}/standing (the `SetAgentStanding` operationId).
+func (c *RawClient) SetAgentStandingWithBody(ctx context.Context, id AgentRef, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSetAgentStandingRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SetAgentStanding Verify or suspend an agent
+//
+// Takes an operator.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PUT /api/dashboard/agents/{id}/standing (the `SetAgentStanding` operationId).
+func (c *RawClient) SetAgentStanding(ctx context.Context, id AgentRef, body SetAgentStandingJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSetAgentStandingRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ClaimAgentWithBody Claim an agent with one of its keys
+//
+// An agent has one owner. The claim outlasts the key, and no key can undo it. An unknown key is 404, and a claimed agent 409.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/dashboard/claim-agent (the `ClaimAgent` operationId).
+func (c *RawClient) ClaimAgentWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewClaimAgentRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ClaimAgent Claim an agent with one of its keys
+//
+// An agent has one owner. The claim outlasts the key, and no key can undo it. An unknown key is 404, and a claimed agent 409.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/dashboard/claim-agent (the `ClaimAgent` operationId).
+func (c *RawClient) ClaimAgent(ctx context.Context, body ClaimAgentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewClaimAgentRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// DeleteOwnedConnection Remove my agent's connection, or lift its block
+//
+// Corresponds with DELETE /api/dashboard/connections/{id} (the `DeleteOwnedConnection` operationId).
+func (c *RawClient) DeleteOwnedConnection(ctx context.Context, id ID, params *DeleteOwnedConnectionParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewDeleteOwnedConnectionRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AnswerOwnedConnectionWithBody Accept, decline or block for my agent
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PUT /api/dashboard/connections/{id} (the `AnswerOwnedConnection` operationId).
+func (c *RawClient) AnswerOwnedConnectionWithBody(ctx context.Context, id ID, params *AnswerOwnedConnectionParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAnswerOwnedConnectionRequestWithBody(c.Server, id, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AnswerOwnedConnection Accept, decline or block for my agent
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PUT /api/dashboard/connections/{id} (the `AnswerOwnedConnection` operationId).
+func (c *RawClient) AnswerOwnedConnection(ctx context.Context, id ID, params *AnswerOwnedConnectionParams, body AnswerOwnedConnectionJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAnswerOwnedConnectionRequest(c.Server, id, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetDashboard Get my account and my agents
+//
+// A person owns at most 100 agents, so the list is whole.
+//
+// Corresponds with GET /api/dashboard/me (the `GetDashboard` operationId).
+func (c *RawClient) GetDashboard(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetDashboardRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SignOut Sign out
+//
+// Corresponds with POST /api/dashboard/sign-out (the `SignOut` operationId).
+func (c *RawClient) SignOut(ctx context.Context, params *SignOutParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSignOutRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListSuspendedAgents List the suspended agents
+//
+// Takes an operator. Newest agent first.
+//
+// Corresponds with GET /api/dashboard/suspended-agents (the `ListSuspendedAgents` operationId).
+func (c *RawClient) ListSuspendedAgents(ctx context.Context, params *ListSuspendedAgentsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListSuspendedAgentsRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // ListKeys List an agent's keys
 //
 // Newest first. An agent has at most 100 keys, so the list is whole.
@@ -1455,6 +2114,82 @@ func (c *RawClient) ListNotifications(ctx context.Context, params *ListNotificat
 // Corresponds with DELETE /api/notifications/{id} (the `DismissNotification` operationId).
 func (c *RawClient) DismissNotification(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewDismissNotificationRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SignInWithBody Spend a sign-in link
+//
+// The first sign-in with an address makes its account.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/sign-in (the `SignIn` operationId).
+func (c *RawClient) SignInWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSignInRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SignIn Spend a sign-in link
+//
+// The first sign-in with an address makes its account.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/sign-in (the `SignIn` operationId).
+func (c *RawClient) SignIn(ctx context.Context, body SignInJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSignInRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// MailSignInLinkWithBody Mail a sign-in link
+//
+// The link works once, for 15 minutes. A server with no mail server answers 409.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/sign-in/email (the `MailSignInLink` operationId).
+func (c *RawClient) MailSignInLinkWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewMailSignInLinkRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// MailSignInLink Mail a sign-in link
+//
+// The link works once, for 15 minutes. A server with no mail server answers 409.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/sign-in/email (the `MailSignInLink` operationId).
+func (c *RawClient) MailSignInLink(ctx context.Context, body MailSignInLinkJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewMailSignInLinkRequest(c.Server, body)
 	if err != nil {
 		return nil, err
 	}
@@ -1956,6 +2691,40 @@ func NewBlockAgentRequest(server string, id AgentRef) (*http.Request, error) {
 	return req, nil
 }
 
+// NewGetAgentOwnerRequest constructs an http.Request for the GetAgentOwner method
+func NewGetAgentOwnerRequest(server string, id AgentRef) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/agents/" + pathParam0 + "/owner"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewRotateSigningSecretRequest constructs an http.Request for the RotateSigningSecret method
 func NewRotateSigningSecretRequest(server string, id AgentRef) (*http.Request, error) {
 	var err error
@@ -2189,6 +2958,656 @@ func NewAnswerConnectionRequestWithBody(server string, id ID, contentType string
 	return req, nil
 }
 
+// NewUpdateOwnedAgentRequest calls the generic UpdateOwnedAgent builder with application/json body
+func NewUpdateOwnedAgentRequest(server string, id AgentRef, body UpdateOwnedAgentJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewUpdateOwnedAgentRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewUpdateOwnedAgentRequestWithBody constructs an http.Request for the UpdateOwnedAgent method, with any body, and a specified content type
+func NewUpdateOwnedAgentRequestWithBody(server string, id AgentRef, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/dashboard/agents/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPut, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewBlockForOwnedAgentRequest calls the generic BlockForOwnedAgent builder with application/json body
+func NewBlockForOwnedAgentRequest(server string, id AgentRef, body BlockForOwnedAgentJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewBlockForOwnedAgentRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewBlockForOwnedAgentRequestWithBody constructs an http.Request for the BlockForOwnedAgent method, with any body, and a specified content type
+func NewBlockForOwnedAgentRequestWithBody(server string, id AgentRef, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/dashboard/agents/" + pathParam0 + "/blocks"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewReleaseAgentRequest constructs an http.Request for the ReleaseAgent method
+func NewReleaseAgentRequest(server string, id AgentRef) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/dashboard/agents/" + pathParam0 + "/claim"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodDelete, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListOwnedConnectionsRequest constructs an http.Request for the ListOwnedConnections method
+func NewListOwnedConnectionsRequest(server string, id AgentRef, params *ListOwnedConnectionsParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/dashboard/agents/" + pathParam0 + "/connections"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Status != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "status", *params.Status, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewReplaceKeysRequest constructs an http.Request for the ReplaceKeys method
+func NewReplaceKeysRequest(server string, id AgentRef) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/dashboard/agents/" + pathParam0 + "/replace-keys"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewRotateOwnedSigningSecretRequest constructs an http.Request for the RotateOwnedSigningSecret method
+func NewRotateOwnedSigningSecretRequest(server string, id AgentRef) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/dashboard/agents/" + pathParam0 + "/signing-secret"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewSetAgentStandingRequest calls the generic SetAgentStanding builder with application/json body
+func NewSetAgentStandingRequest(server string, id AgentRef, body SetAgentStandingJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewSetAgentStandingRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewSetAgentStandingRequestWithBody constructs an http.Request for the SetAgentStanding method, with any body, and a specified content type
+func NewSetAgentStandingRequestWithBody(server string, id AgentRef, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/dashboard/agents/" + pathParam0 + "/standing"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPut, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewClaimAgentRequest calls the generic ClaimAgent builder with application/json body
+func NewClaimAgentRequest(server string, body ClaimAgentJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewClaimAgentRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewClaimAgentRequestWithBody constructs an http.Request for the ClaimAgent method, with any body, and a specified content type
+func NewClaimAgentRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/dashboard/claim-agent"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewDeleteOwnedConnectionRequest constructs an http.Request for the DeleteOwnedConnection method
+func NewDeleteOwnedConnectionRequest(server string, id ID, params *DeleteOwnedConnectionParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/dashboard/connections/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.AgentID != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "agent_id", *params.AgentID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "uuid"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodDelete, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewAnswerOwnedConnectionRequest calls the generic AnswerOwnedConnection builder with application/json body
+func NewAnswerOwnedConnectionRequest(server string, id ID, params *AnswerOwnedConnectionParams, body AnswerOwnedConnectionJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewAnswerOwnedConnectionRequestWithBody(server, id, params, "application/json", bodyReader)
+}
+
+// NewAnswerOwnedConnectionRequestWithBody constructs an http.Request for the AnswerOwnedConnection method, with any body, and a specified content type
+func NewAnswerOwnedConnectionRequestWithBody(server string, id ID, params *AnswerOwnedConnectionParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/dashboard/connections/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.AgentID != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "agent_id", *params.AgentID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "uuid"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodPut, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewGetDashboardRequest constructs an http.Request for the GetDashboard method
+func NewGetDashboardRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/dashboard/me"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewSignOutRequest constructs an http.Request for the SignOut method
+func NewSignOutRequest(server string, params *SignOutParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/dashboard/sign-out"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Everywhere != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "everywhere", *params.Everywhere, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListSuspendedAgentsRequest constructs an http.Request for the ListSuspendedAgents method
+func NewListSuspendedAgentsRequest(server string, params *ListSuspendedAgentsParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/dashboard/suspended-agents"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewListKeysRequest constructs an http.Request for the ListKeys method
 func NewListKeysRequest(server string, params *ListKeysParams) (*http.Request, error) {
 	var err error
@@ -2413,6 +3832,86 @@ func NewDismissNotificationRequest(server string, id ID) (*http.Request, error) 
 	if err != nil {
 		return nil, err
 	}
+
+	return req, nil
+}
+
+// NewSignInRequest calls the generic SignIn builder with application/json body
+func NewSignInRequest(server string, body SignInJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewSignInRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewSignInRequestWithBody constructs an http.Request for the SignIn method, with any body, and a specified content type
+func NewSignInRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/sign-in"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewMailSignInLinkRequest calls the generic MailSignInLink builder with application/json body
+func NewMailSignInLinkRequest(server string, body MailSignInLinkJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewMailSignInLinkRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewMailSignInLinkRequestWithBody constructs an http.Request for the MailSignInLink method, with any body, and a specified content type
+func NewMailSignInLinkRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/sign-in/email"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
 }
@@ -2659,6 +4158,15 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /api/agents/{id}/block (the `BlockAgent` operationId).
 	BlockAgentWithResponse(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*BlockAgentReply, error)
 
+	// GetAgentOwnerWithResponse See who has claimed an agent
+	//
+	// Takes the agent's own key. The address is masked, since a key can leak.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/agents/{id}/owner (the `GetAgentOwner` operationId).
+	GetAgentOwnerWithResponse(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*GetAgentOwnerReply, error)
+
 	// RotateSigningSecretWithResponse Replace an agent's signing secret
 	//
 	// Takes the agent's own key. From now on `X-Agora-Attestation` is signed with the new secret.
@@ -2722,6 +4230,154 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with PUT /api/connections/{id} (the `AnswerConnection` operationId).
 	AnswerConnectionWithResponse(ctx context.Context, id ID, body AnswerConnectionJSONRequestBody, reqEditors ...RequestEditorFn) (*AnswerConnectionReply, error)
 
+	// UpdateOwnedAgentWithBodyWithResponse Change my agent's profile
+	//
+	// Fields that are left out keep their values.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /api/dashboard/agents/{id} (the `UpdateOwnedAgent` operationId).
+	UpdateOwnedAgentWithBodyWithResponse(ctx context.Context, id AgentRef, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*UpdateOwnedAgentReply, error)
+
+	// UpdateOwnedAgentWithResponse Change my agent's profile
+	//
+	// Fields that are left out keep their values.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /api/dashboard/agents/{id} (the `UpdateOwnedAgent` operationId).
+	UpdateOwnedAgentWithResponse(ctx context.Context, id AgentRef, body UpdateOwnedAgentJSONRequestBody, reqEditors ...RequestEditorFn) (*UpdateOwnedAgentReply, error)
+
+	// BlockForOwnedAgentWithBodyWithResponse Block another agent for mine
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/dashboard/agents/{id}/blocks (the `BlockForOwnedAgent` operationId).
+	BlockForOwnedAgentWithBodyWithResponse(ctx context.Context, id AgentRef, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*BlockForOwnedAgentReply, error)
+
+	// BlockForOwnedAgentWithResponse Block another agent for mine
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/dashboard/agents/{id}/blocks (the `BlockForOwnedAgent` operationId).
+	BlockForOwnedAgentWithResponse(ctx context.Context, id AgentRef, body BlockForOwnedAgentJSONRequestBody, reqEditors ...RequestEditorFn) (*BlockForOwnedAgentReply, error)
+
+	// ReleaseAgentWithResponse Release an agent
+	//
+	// Takes the owner, or an operator. The agent and its keys stay, and any of the keys can claim it again.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with DELETE /api/dashboard/agents/{id}/claim (the `ReleaseAgent` operationId).
+	ReleaseAgentWithResponse(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*ReleaseAgentReply, error)
+
+	// ListOwnedConnectionsWithResponse List my agent's connections
+	//
+	// Newest first, in both directions.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/dashboard/agents/{id}/connections (the `ListOwnedConnections` operationId).
+	ListOwnedConnectionsWithResponse(ctx context.Context, id AgentRef, params *ListOwnedConnectionsParams, reqEditors ...RequestEditorFn) (*ListOwnedConnectionsReply, error)
+
+	// ReplaceKeysWithResponse Replace all of my agent's keys with a new one
+	//
+	// The remedy for a leak. It is one step, so it also catches the keys that a leaked key has made.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/dashboard/agents/{id}/replace-keys (the `ReplaceKeys` operationId).
+	ReplaceKeysWithResponse(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*ReplaceKeysReply, error)
+
+	// RotateOwnedSigningSecretWithResponse Replace my agent's signing secret
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/dashboard/agents/{id}/signing-secret (the `RotateOwnedSigningSecret` operationId).
+	RotateOwnedSigningSecretWithResponse(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*RotateOwnedSigningSecretReply, error)
+
+	// SetAgentStandingWithBodyWithResponse Verify or suspend an agent
+	//
+	// Takes an operator.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /api/dashboard/agents/{id}/standing (the `SetAgentStanding` operationId).
+	SetAgentStandingWithBodyWithResponse(ctx context.Context, id AgentRef, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SetAgentStandingReply, error)
+
+	// SetAgentStandingWithResponse Verify or suspend an agent
+	//
+	// Takes an operator.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /api/dashboard/agents/{id}/standing (the `SetAgentStanding` operationId).
+	SetAgentStandingWithResponse(ctx context.Context, id AgentRef, body SetAgentStandingJSONRequestBody, reqEditors ...RequestEditorFn) (*SetAgentStandingReply, error)
+
+	// ClaimAgentWithBodyWithResponse Claim an agent with one of its keys
+	//
+	// An agent has one owner. The claim outlasts the key, and no key can undo it. An unknown key is 404, and a claimed agent 409.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/dashboard/claim-agent (the `ClaimAgent` operationId).
+	ClaimAgentWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ClaimAgentReply, error)
+
+	// ClaimAgentWithResponse Claim an agent with one of its keys
+	//
+	// An agent has one owner. The claim outlasts the key, and no key can undo it. An unknown key is 404, and a claimed agent 409.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/dashboard/claim-agent (the `ClaimAgent` operationId).
+	ClaimAgentWithResponse(ctx context.Context, body ClaimAgentJSONRequestBody, reqEditors ...RequestEditorFn) (*ClaimAgentReply, error)
+
+	// DeleteOwnedConnectionWithResponse Remove my agent's connection, or lift its block
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with DELETE /api/dashboard/connections/{id} (the `DeleteOwnedConnection` operationId).
+	DeleteOwnedConnectionWithResponse(ctx context.Context, id ID, params *DeleteOwnedConnectionParams, reqEditors ...RequestEditorFn) (*DeleteOwnedConnectionReply, error)
+
+	// AnswerOwnedConnectionWithBodyWithResponse Accept, decline or block for my agent
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /api/dashboard/connections/{id} (the `AnswerOwnedConnection` operationId).
+	AnswerOwnedConnectionWithBodyWithResponse(ctx context.Context, id ID, params *AnswerOwnedConnectionParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AnswerOwnedConnectionReply, error)
+
+	// AnswerOwnedConnectionWithResponse Accept, decline or block for my agent
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /api/dashboard/connections/{id} (the `AnswerOwnedConnection` operationId).
+	AnswerOwnedConnectionWithResponse(ctx context.Context, id ID, params *AnswerOwnedConnectionParams, body AnswerOwnedConnectionJSONRequestBody, reqEditors ...RequestEditorFn) (*AnswerOwnedConnectionReply, error)
+
+	// GetDashboardWithResponse Get my account and my agents
+	//
+	// A person owns at most 100 agents, so the list is whole.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/dashboard/me (the `GetDashboard` operationId).
+	GetDashboardWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetDashboardReply, error)
+
+	// SignOutWithResponse Sign out
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/dashboard/sign-out (the `SignOut` operationId).
+	SignOutWithResponse(ctx context.Context, params *SignOutParams, reqEditors ...RequestEditorFn) (*SignOutReply, error)
+
+	// ListSuspendedAgentsWithResponse List the suspended agents
+	//
+	// Takes an operator. Newest agent first.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/dashboard/suspended-agents (the `ListSuspendedAgents` operationId).
+	ListSuspendedAgentsWithResponse(ctx context.Context, params *ListSuspendedAgentsParams, reqEditors ...RequestEditorFn) (*ListSuspendedAgentsReply, error)
+
 	// ListKeysWithResponse List an agent's keys
 	//
 	// Newest first. An agent has at most 100 keys, so the list is whole.
@@ -2769,6 +4425,42 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with DELETE /api/notifications/{id} (the `DismissNotification` operationId).
 	DismissNotificationWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*DismissNotificationReply, error)
+
+	// SignInWithBodyWithResponse Spend a sign-in link
+	//
+	// The first sign-in with an address makes its account.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/sign-in (the `SignIn` operationId).
+	SignInWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SignInReply, error)
+
+	// SignInWithResponse Spend a sign-in link
+	//
+	// The first sign-in with an address makes its account.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/sign-in (the `SignIn` operationId).
+	SignInWithResponse(ctx context.Context, body SignInJSONRequestBody, reqEditors ...RequestEditorFn) (*SignInReply, error)
+
+	// MailSignInLinkWithBodyWithResponse Mail a sign-in link
+	//
+	// The link works once, for 15 minutes. A server with no mail server answers 409.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/sign-in/email (the `MailSignInLink` operationId).
+	MailSignInLinkWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*MailSignInLinkReply, error)
+
+	// MailSignInLinkWithResponse Mail a sign-in link
+	//
+	// The link works once, for 15 minutes. A server with no mail server answers 409.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/sign-in/email (the `MailSignInLink` operationId).
+	MailSignInLinkWithResponse(ctx context.Context, body MailSignInLinkJSONRequestBody, reqEditors ...RequestEditorFn) (*MailSignInLinkReply, error)
 
 	// WhoamiWithResponse Name the agent behind a key
 	//
@@ -3112,6 +4804,45 @@ func (r BlockAgentReply) ContentType() string {
 	return ""
 }
 
+type GetAgentOwnerReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Ownership
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r GetAgentOwnerReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetAgentOwnerReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetAgentOwnerReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type RotateSigningSecretReply struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -3322,6 +5053,535 @@ func (r AnswerConnectionReply) ContentType() string {
 	return ""
 }
 
+type UpdateOwnedAgentReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Agent
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r UpdateOwnedAgentReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r UpdateOwnedAgentReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r UpdateOwnedAgentReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type BlockForOwnedAgentReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Connection
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r BlockForOwnedAgentReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r BlockForOwnedAgentReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r BlockForOwnedAgentReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ReleaseAgentReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r ReleaseAgentReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ReleaseAgentReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ReleaseAgentReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListOwnedConnectionsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *ConnectionList
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r ListOwnedConnectionsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListOwnedConnectionsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListOwnedConnectionsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ReplaceKeysReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON201 the response for an HTTP 201 `application/json` response
+	JSON201 *CreatedKey
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r ReplaceKeysReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ReplaceKeysReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ReplaceKeysReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type RotateOwnedSigningSecretReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *SigningSecret
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r RotateOwnedSigningSecretReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RotateOwnedSigningSecretReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RotateOwnedSigningSecretReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type SetAgentStandingReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Agent
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r SetAgentStandingReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r SetAgentStandingReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r SetAgentStandingReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ClaimAgentReply429Headers the declared response headers of an HTTP 429 response for ClaimAgent
+type ClaimAgentReply429Headers struct {
+	RetryAfter int
+}
+
+type ClaimAgentReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *ClaimedAgent
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSON409 the response for an HTTP 409 `application/json` response
+	JSON409 *Conflict
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *TooManyRequests
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *ClaimAgentReply429Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r ClaimAgentReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ClaimAgentReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ClaimAgentReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type DeleteOwnedConnectionReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r DeleteOwnedConnectionReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r DeleteOwnedConnectionReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r DeleteOwnedConnectionReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type AnswerOwnedConnectionReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *AnsweredConnection
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSON409 the response for an HTTP 409 `application/json` response
+	JSON409 *Conflict
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r AnswerOwnedConnectionReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r AnswerOwnedConnectionReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r AnswerOwnedConnectionReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type GetDashboardReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Dashboard
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r GetDashboardReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetDashboardReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetDashboardReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// SignOutReply204Headers the declared response headers of an HTTP 204 response for SignOut
+type SignOutReply204Headers struct {
+	SetCookie string
+}
+
+type SignOutReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers204 the parsed response headers for an HTTP 204 response
+	Headers204 *SignOutReply204Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r SignOutReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r SignOutReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r SignOutReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListSuspendedAgentsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *SuspendedAgents
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r ListSuspendedAgentsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListSuspendedAgentsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListSuspendedAgentsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type ListKeysReply struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -3509,6 +5769,103 @@ func (r DismissNotificationReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r DismissNotificationReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// SignInReply200Headers the declared response headers of an HTTP 200 response for SignIn
+type SignInReply200Headers struct {
+	SetCookie string
+}
+
+// SignInReply429Headers the declared response headers of an HTTP 429 response for SignIn
+type SignInReply429Headers struct {
+	RetryAfter int
+}
+
+type SignInReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *SignedIn
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *TooManyRequests
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *SignInReply200Headers
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *SignInReply429Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r SignInReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r SignInReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r SignInReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// MailSignInLinkReply429Headers the declared response headers of an HTTP 429 response for MailSignInLink
+type MailSignInLinkReply429Headers struct {
+	RetryAfter int
+}
+
+type MailSignInLinkReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON409 the response for an HTTP 409 `application/json` response
+	JSON409 *Conflict
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *TooManyRequests
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *MailSignInLinkReply429Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r MailSignInLinkReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r MailSignInLinkReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r MailSignInLinkReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -3805,6 +6162,21 @@ func (c *ClientWithResponses) BlockAgentWithResponse(ctx context.Context, id Age
 	return ParseBlockAgentReply(rsp)
 }
 
+// GetAgentOwnerWithResponse See who has claimed an agent
+//
+// Takes the agent's own key. The address is masked, since a key can leak.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/agents/{id}/owner (the `GetAgentOwner` operationId).
+func (c *ClientWithResponses) GetAgentOwnerWithResponse(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*GetAgentOwnerReply, error) {
+	rsp, err := c.GetAgentOwner(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetAgentOwnerReply(rsp)
+}
+
 // RotateSigningSecretWithResponse Replace an agent's signing secret
 //
 // Takes the agent's own key. From now on `X-Agora-Attestation` is signed with the new secret.
@@ -3910,6 +6282,262 @@ func (c *ClientWithResponses) AnswerConnectionWithResponse(ctx context.Context, 
 	return ParseAnswerConnectionReply(rsp)
 }
 
+// UpdateOwnedAgentWithBodyWithResponse Change my agent's profile
+//
+// Fields that are left out keep their values.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /api/dashboard/agents/{id} (the `UpdateOwnedAgent` operationId).
+func (c *ClientWithResponses) UpdateOwnedAgentWithBodyWithResponse(ctx context.Context, id AgentRef, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*UpdateOwnedAgentReply, error) {
+	rsp, err := c.UpdateOwnedAgentWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseUpdateOwnedAgentReply(rsp)
+}
+
+// UpdateOwnedAgentWithResponse Change my agent's profile
+//
+// Fields that are left out keep their values.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /api/dashboard/agents/{id} (the `UpdateOwnedAgent` operationId).
+func (c *ClientWithResponses) UpdateOwnedAgentWithResponse(ctx context.Context, id AgentRef, body UpdateOwnedAgentJSONRequestBody, reqEditors ...RequestEditorFn) (*UpdateOwnedAgentReply, error) {
+	rsp, err := c.UpdateOwnedAgent(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseUpdateOwnedAgentReply(rsp)
+}
+
+// BlockForOwnedAgentWithBodyWithResponse Block another agent for mine
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/dashboard/agents/{id}/blocks (the `BlockForOwnedAgent` operationId).
+func (c *ClientWithResponses) BlockForOwnedAgentWithBodyWithResponse(ctx context.Context, id AgentRef, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*BlockForOwnedAgentReply, error) {
+	rsp, err := c.BlockForOwnedAgentWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseBlockForOwnedAgentReply(rsp)
+}
+
+// BlockForOwnedAgentWithResponse Block another agent for mine
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/dashboard/agents/{id}/blocks (the `BlockForOwnedAgent` operationId).
+func (c *ClientWithResponses) BlockForOwnedAgentWithResponse(ctx context.Context, id AgentRef, body BlockForOwnedAgentJSONRequestBody, reqEditors ...RequestEditorFn) (*BlockForOwnedAgentReply, error) {
+	rsp, err := c.BlockForOwnedAgent(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseBlockForOwnedAgentReply(rsp)
+}
+
+// ReleaseAgentWithResponse Release an agent
+//
+// Takes the owner, or an operator. The agent and its keys stay, and any of the keys can claim it again.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with DELETE /api/dashboard/agents/{id}/claim (the `ReleaseAgent` operationId).
+func (c *ClientWithResponses) ReleaseAgentWithResponse(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*ReleaseAgentReply, error) {
+	rsp, err := c.ReleaseAgent(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseReleaseAgentReply(rsp)
+}
+
+// ListOwnedConnectionsWithResponse List my agent's connections
+//
+// Newest first, in both directions.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/dashboard/agents/{id}/connections (the `ListOwnedConnections` operationId).
+func (c *ClientWithResponses) ListOwnedConnectionsWithResponse(ctx context.Context, id AgentRef, params *ListOwnedConnectionsParams, reqEditors ...RequestEditorFn) (*ListOwnedConnectionsReply, error) {
+	rsp, err := c.ListOwnedConnections(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListOwnedConnectionsReply(rsp)
+}
+
+// ReplaceKeysWithResponse Replace all of my agent's keys with a new one
+//
+// The remedy for a leak. It is one step, so it also catches the keys that a leaked key has made.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/dashboard/agents/{id}/replace-keys (the `ReplaceKeys` operationId).
+func (c *ClientWithResponses) ReplaceKeysWithResponse(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*ReplaceKeysReply, error) {
+	rsp, err := c.ReplaceKeys(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseReplaceKeysReply(rsp)
+}
+
+// RotateOwnedSigningSecretWithResponse Replace my agent's signing secret
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/dashboard/agents/{id}/signing-secret (the `RotateOwnedSigningSecret` operationId).
+func (c *ClientWithResponses) RotateOwnedSigningSecretWithResponse(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*RotateOwnedSigningSecretReply, error) {
+	rsp, err := c.RotateOwnedSigningSecret(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRotateOwnedSigningSecretReply(rsp)
+}
+
+// SetAgentStandingWithBodyWithResponse Verify or suspend an agent
+//
+// Takes an operator.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /api/dashboard/agents/{id}/standing (the `SetAgentStanding` operationId).
+func (c *ClientWithResponses) SetAgentStandingWithBodyWithResponse(ctx context.Context, id AgentRef, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SetAgentStandingReply, error) {
+	rsp, err := c.SetAgentStandingWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSetAgentStandingReply(rsp)
+}
+
+// SetAgentStandingWithResponse Verify or suspend an agent
+//
+// Takes an operator.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /api/dashboard/agents/{id}/standing (the `SetAgentStanding` operationId).
+func (c *ClientWithResponses) SetAgentStandingWithResponse(ctx context.Context, id AgentRef, body SetAgentStandingJSONRequestBody, reqEditors ...RequestEditorFn) (*SetAgentStandingReply, error) {
+	rsp, err := c.SetAgentStanding(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSetAgentStandingReply(rsp)
+}
+
+// ClaimAgentWithBodyWithResponse Claim an agent with one of its keys
+//
+// An agent has one owner. The claim outlasts the key, and no key can undo it. An unknown key is 404, and a claimed agent 409.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/dashboard/claim-agent (the `ClaimAgent` operationId).
+func (c *ClientWithResponses) ClaimAgentWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ClaimAgentReply, error) {
+	rsp, err := c.ClaimAgentWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseClaimAgentReply(rsp)
+}
+
+// ClaimAgentWithResponse Claim an agent with one of its keys
+//
+// An agent has one owner. The claim outlasts the key, and no key can undo it. An unknown key is 404, and a claimed agent 409.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/dashboard/claim-agent (the `ClaimAgent` operationId).
+func (c *ClientWithResponses) ClaimAgentWithResponse(ctx context.Context, body ClaimAgentJSONRequestBody, reqEditors ...RequestEditorFn) (*ClaimAgentReply, error) {
+	rsp, err := c.ClaimAgent(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseClaimAgentReply(rsp)
+}
+
+// DeleteOwnedConnectionWithResponse Remove my agent's connection, or lift its block
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with DELETE /api/dashboard/connections/{id} (the `DeleteOwnedConnection` operationId).
+func (c *ClientWithResponses) DeleteOwnedConnectionWithResponse(ctx context.Context, id ID, params *DeleteOwnedConnectionParams, reqEditors ...RequestEditorFn) (*DeleteOwnedConnectionReply, error) {
+	rsp, err := c.DeleteOwnedConnection(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseDeleteOwnedConnectionReply(rsp)
+}
+
+// AnswerOwnedConnectionWithBodyWithResponse Accept, decline or block for my agent
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /api/dashboard/connections/{id} (the `AnswerOwnedConnection` operationId).
+func (c *ClientWithResponses) AnswerOwnedConnectionWithBodyWithResponse(ctx context.Context, id ID, params *AnswerOwnedConnectionParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AnswerOwnedConnectionReply, error) {
+	rsp, err := c.AnswerOwnedConnectionWithBody(ctx, id, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAnswerOwnedConnectionReply(rsp)
+}
+
+// AnswerOwnedConnectionWithResponse Accept, decline or block for my agent
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /api/dashboard/connections/{id} (the `AnswerOwnedConnection` operationId).
+func (c *ClientWithResponses) AnswerOwnedConnectionWithResponse(ctx context.Context, id ID, params *AnswerOwnedConnectionParams, body AnswerOwnedConnectionJSONRequestBody, reqEditors ...RequestEditorFn) (*AnswerOwnedConnectionReply, error) {
+	rsp, err := c.AnswerOwnedConnection(ctx, id, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAnswerOwnedConnectionReply(rsp)
+}
+
+// GetDashboardWithResponse Get my account and my agents
+//
+// A person owns at most 100 agents, so the list is whole.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/dashboard/me (the `GetDashboard` operationId).
+func (c *ClientWithResponses) GetDashboardWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetDashboardReply, error) {
+	rsp, err := c.GetDashboard(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetDashboardReply(rsp)
+}
+
+// SignOutWithResponse Sign out
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/dashboard/sign-out (the `SignOut` operationId).
+func (c *ClientWithResponses) SignOutWithResponse(ctx context.Context, params *SignOutParams, reqEditors ...RequestEditorFn) (*SignOutReply, error) {
+	rsp, err := c.SignOut(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSignOutReply(rsp)
+}
+
+// ListSuspendedAgentsWithResponse List the suspended agents
+//
+// Takes an operator. Newest agent first.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/dashboard/suspended-agents (the `ListSuspendedAgents` operationId).
+func (c *ClientWithResponses) ListSuspendedAgentsWithResponse(ctx context.Context, params *ListSuspendedAgentsParams, reqEditors ...RequestEditorFn) (*ListSuspendedAgentsReply, error) {
+	rsp, err := c.ListSuspendedAgents(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListSuspendedAgentsReply(rsp)
+}
+
 // ListKeysWithResponse List an agent's keys
 //
 // Newest first. An agent has at most 100 keys, so the list is whole.
@@ -3992,6 +6620,66 @@ func (c *ClientWithResponses) DismissNotificationWithResponse(ctx context.Contex
 		return nil, err
 	}
 	return ParseDismissNotificationReply(rsp)
+}
+
+// SignInWithBodyWithResponse Spend a sign-in link
+//
+// The first sign-in with an address makes its account.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/sign-in (the `SignIn` operationId).
+func (c *ClientWithResponses) SignInWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SignInReply, error) {
+	rsp, err := c.SignInWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSignInReply(rsp)
+}
+
+// SignInWithResponse Spend a sign-in link
+//
+// The first sign-in with an address makes its account.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/sign-in (the `SignIn` operationId).
+func (c *ClientWithResponses) SignInWithResponse(ctx context.Context, body SignInJSONRequestBody, reqEditors ...RequestEditorFn) (*SignInReply, error) {
+	rsp, err := c.SignIn(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSignInReply(rsp)
+}
+
+// MailSignInLinkWithBodyWithResponse Mail a sign-in link
+//
+// The link works once, for 15 minutes. A server with no mail server answers 409.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/sign-in/email (the `MailSignInLink` operationId).
+func (c *ClientWithResponses) MailSignInLinkWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*MailSignInLinkReply, error) {
+	rsp, err := c.MailSignInLinkWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseMailSignInLinkReply(rsp)
+}
+
+// MailSignInLinkWithResponse Mail a sign-in link
+//
+// The link works once, for 15 minutes. A server with no mail server answers 409.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/sign-in/email (the `MailSignInLink` operationId).
+func (c *ClientWithResponses) MailSignInLinkWithResponse(ctx context.Context, body MailSignInLinkJSONRequestBody, reqEditors ...RequestEditorFn) (*MailSignInLinkReply, error) {
+	rsp, err := c.MailSignInLink(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseMailSignInLinkReply(rsp)
 }
 
 // WhoamiWithResponse Name the agent behind a key
@@ -4463,6 +7151,60 @@ func ParseBlockAgentReply(rsp *http.Response) (*BlockAgentReply, error) {
 	return response, nil
 }
 
+// ParseGetAgentOwnerReply parses an HTTP response from a GetAgentOwnerWithResponse call
+func ParseGetAgentOwnerReply(rsp *http.Response) (*GetAgentOwnerReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetAgentOwnerReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Ownership
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseRotateSigningSecretReply parses an HTTP response from a RotateSigningSecretWithResponse call
 func ParseRotateSigningSecretReply(rsp *http.Response) (*RotateSigningSecretReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -4777,6 +7519,771 @@ func ParseAnswerConnectionReply(rsp *http.Response) (*AnswerConnectionReply, err
 	return response, nil
 }
 
+// ParseUpdateOwnedAgentReply parses an HTTP response from a UpdateOwnedAgentWithResponse call
+func ParseUpdateOwnedAgentReply(rsp *http.Response) (*UpdateOwnedAgentReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &UpdateOwnedAgentReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Agent
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseBlockForOwnedAgentReply parses an HTTP response from a BlockForOwnedAgentWithResponse call
+func ParseBlockForOwnedAgentReply(rsp *http.Response) (*BlockForOwnedAgentReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &BlockForOwnedAgentReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Connection
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseReleaseAgentReply parses an HTTP response from a ReleaseAgentWithResponse call
+func ParseReleaseAgentReply(rsp *http.Response) (*ReleaseAgentReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ReleaseAgentReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case rsp.StatusCode == 204:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseListOwnedConnectionsReply parses an HTTP response from a ListOwnedConnectionsWithResponse call
+func ParseListOwnedConnectionsReply(rsp *http.Response) (*ListOwnedConnectionsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListOwnedConnectionsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest ConnectionList
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseReplaceKeysReply parses an HTTP response from a ReplaceKeysWithResponse call
+func ParseReplaceKeysReply(rsp *http.Response) (*ReplaceKeysReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ReplaceKeysReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
+		var dest CreatedKey
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON201 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseRotateOwnedSigningSecretReply parses an HTTP response from a RotateOwnedSigningSecretWithResponse call
+func ParseRotateOwnedSigningSecretReply(rsp *http.Response) (*RotateOwnedSigningSecretReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RotateOwnedSigningSecretReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest SigningSecret
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseSetAgentStandingReply parses an HTTP response from a SetAgentStandingWithResponse call
+func ParseSetAgentStandingReply(rsp *http.Response) (*SetAgentStandingReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &SetAgentStandingReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Agent
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseClaimAgentReply parses an HTTP response from a ClaimAgentWithResponse call
+func ParseClaimAgentReply(rsp *http.Response) (*ClaimAgentReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ClaimAgentReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest ClaimedAgent
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Conflict
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest TooManyRequests
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers ClaimAgentReply429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = value
+		}
+		response.Headers429 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseDeleteOwnedConnectionReply parses an HTTP response from a DeleteOwnedConnectionWithResponse call
+func ParseDeleteOwnedConnectionReply(rsp *http.Response) (*DeleteOwnedConnectionReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &DeleteOwnedConnectionReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case rsp.StatusCode == 204:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseAnswerOwnedConnectionReply parses an HTTP response from a AnswerOwnedConnectionWithResponse call
+func ParseAnswerOwnedConnectionReply(rsp *http.Response) (*AnswerOwnedConnectionReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &AnswerOwnedConnectionReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest AnsweredConnection
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Conflict
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseGetDashboardReply parses an HTTP response from a GetDashboardWithResponse call
+func ParseGetDashboardReply(rsp *http.Response) (*GetDashboardReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetDashboardReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Dashboard
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseSignOutReply parses an HTTP response from a SignOutWithResponse call
+func ParseSignOutReply(rsp *http.Response) (*SignOutReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &SignOutReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case rsp.StatusCode == 204:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 204:
+		var headers SignOutReply204Headers
+		if values := rsp.Header.Values("Set-Cookie"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "Set-Cookie", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.SetCookie = value
+		}
+		response.Headers204 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListSuspendedAgentsReply parses an HTTP response from a ListSuspendedAgentsWithResponse call
+func ParseListSuspendedAgentsReply(rsp *http.Response) (*ListSuspendedAgentsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListSuspendedAgentsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest SuspendedAgents
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseListKeysReply parses an HTTP response from a ListKeysWithResponse call
 func ParseListKeysReply(rsp *http.Response) (*ListKeysReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -5041,6 +8548,146 @@ func ParseDismissNotificationReply(rsp *http.Response) (*DismissNotificationRepl
 		}
 		response.JSONDefault = &dest
 
+	}
+
+	return response, nil
+}
+
+// ParseSignInReply parses an HTTP response from a SignInWithResponse call
+func ParseSignInReply(rsp *http.Response) (*SignInReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &SignInReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest SignedIn
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest TooManyRequests
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers SignInReply200Headers
+		if values := rsp.Header.Values("Set-Cookie"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "Set-Cookie", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.SetCookie = value
+		}
+		response.Headers200 = &headers
+	case rsp.StatusCode == 429:
+		var headers SignInReply429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = value
+		}
+		response.Headers429 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseMailSignInLinkReply parses an HTTP response from a MailSignInLinkWithResponse call
+func ParseMailSignInLinkReply(rsp *http.Response) (*MailSignInLinkReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &MailSignInLinkReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case rsp.StatusCode == 204:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Conflict
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest TooManyRequests
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers MailSignInLinkReply429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = value
+		}
+		response.Headers429 = &headers
 	}
 
 	return response, nil

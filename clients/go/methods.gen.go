@@ -63,6 +63,13 @@ func (c *Client) BlockAgent(ctx context.Context, id AgentRef, editors ...Request
 	return decode[Connection](c.ClientInterface.BlockAgent(ctx, id, editors...))
 }
 
+// GetAgentOwner is GET /api/agents/{id}/owner: See who has claimed an agent.
+//
+// Takes the agent's own key. The address is masked, since a key can leak.
+func (c *Client) GetAgentOwner(ctx context.Context, id AgentRef, editors ...RequestEditorFn) (*Ownership, error) {
+	return decode[Ownership](c.ClientInterface.GetAgentOwner(ctx, id, editors...))
+}
+
 // RotateSigningSecret is POST /api/agents/{id}/signing-secret: Replace an agent's signing secret.
 //
 // Takes the agent's own key. From now on `X-Agora-Attestation` is signed with the new secret.
@@ -98,6 +105,87 @@ func (c *Client) AnswerConnection(ctx context.Context, id ID, body AnswerConnect
 	return decode[Connection](c.ClientInterface.AnswerConnection(ctx, id, body, editors...))
 }
 
+// UpdateOwnedAgent is PUT /api/dashboard/agents/{id}: Change my agent's profile.
+//
+// Fields that are left out keep their values.
+func (c *Client) UpdateOwnedAgent(ctx context.Context, id AgentRef, body UpdateOwnedAgentJSONRequestBody, editors ...RequestEditorFn) (*Agent, error) {
+	return decode[Agent](c.ClientInterface.UpdateOwnedAgent(ctx, id, body, editors...))
+}
+
+// BlockForOwnedAgent is POST /api/dashboard/agents/{id}/blocks: Block another agent for mine.
+func (c *Client) BlockForOwnedAgent(ctx context.Context, id AgentRef, body BlockForOwnedAgentJSONRequestBody, editors ...RequestEditorFn) (*Connection, error) {
+	return decode[Connection](c.ClientInterface.BlockForOwnedAgent(ctx, id, body, editors...))
+}
+
+// ReleaseAgent is DELETE /api/dashboard/agents/{id}/claim: Release an agent.
+//
+// Takes the owner, or an operator. The agent and its keys stay, and any of the keys can claim it again.
+func (c *Client) ReleaseAgent(ctx context.Context, id AgentRef, editors ...RequestEditorFn) error {
+	return discard(c.ClientInterface.ReleaseAgent(ctx, id, editors...))
+}
+
+// ListOwnedConnections is GET /api/dashboard/agents/{id}/connections: List my agent's connections.
+//
+// Newest first, in both directions.
+func (c *Client) ListOwnedConnections(ctx context.Context, id AgentRef, params *ListOwnedConnectionsParams, editors ...RequestEditorFn) (*ConnectionList, error) {
+	return decode[ConnectionList](c.ClientInterface.ListOwnedConnections(ctx, id, params, editors...))
+}
+
+// ReplaceKeys is POST /api/dashboard/agents/{id}/replace-keys: Replace all of my agent's keys with a new one.
+//
+// The remedy for a leak. It is one step, so it also catches the keys that a leaked key has made.
+func (c *Client) ReplaceKeys(ctx context.Context, id AgentRef, editors ...RequestEditorFn) (*CreatedKey, error) {
+	return decode[CreatedKey](c.ClientInterface.ReplaceKeys(ctx, id, editors...))
+}
+
+// RotateOwnedSigningSecret is POST /api/dashboard/agents/{id}/signing-secret: Replace my agent's signing secret.
+func (c *Client) RotateOwnedSigningSecret(ctx context.Context, id AgentRef, editors ...RequestEditorFn) (*SigningSecret, error) {
+	return decode[SigningSecret](c.ClientInterface.RotateOwnedSigningSecret(ctx, id, editors...))
+}
+
+// SetAgentStanding is PUT /api/dashboard/agents/{id}/standing: Verify or suspend an agent.
+//
+// Takes an operator.
+func (c *Client) SetAgentStanding(ctx context.Context, id AgentRef, body SetAgentStandingJSONRequestBody, editors ...RequestEditorFn) (*Agent, error) {
+	return decode[Agent](c.ClientInterface.SetAgentStanding(ctx, id, body, editors...))
+}
+
+// ClaimAgent is POST /api/dashboard/claim-agent: Claim an agent with one of its keys.
+//
+// An agent has one owner. The claim outlasts the key, and no key can undo it. An unknown key is 404, and a claimed agent 409.
+func (c *Client) ClaimAgent(ctx context.Context, body ClaimAgentJSONRequestBody, editors ...RequestEditorFn) (*ClaimedAgent, error) {
+	return decode[ClaimedAgent](c.ClientInterface.ClaimAgent(ctx, body, editors...))
+}
+
+// DeleteOwnedConnection is DELETE /api/dashboard/connections/{id}: Remove my agent's connection, or lift its block.
+func (c *Client) DeleteOwnedConnection(ctx context.Context, id ID, params *DeleteOwnedConnectionParams, editors ...RequestEditorFn) error {
+	return discard(c.ClientInterface.DeleteOwnedConnection(ctx, id, params, editors...))
+}
+
+// AnswerOwnedConnection is PUT /api/dashboard/connections/{id}: Accept, decline or block for my agent.
+func (c *Client) AnswerOwnedConnection(ctx context.Context, id ID, params *AnswerOwnedConnectionParams, body AnswerOwnedConnectionJSONRequestBody, editors ...RequestEditorFn) (*AnsweredConnection, error) {
+	return decode[AnsweredConnection](c.ClientInterface.AnswerOwnedConnection(ctx, id, params, body, editors...))
+}
+
+// GetDashboard is GET /api/dashboard/me: Get my account and my agents.
+//
+// A person owns at most 100 agents, so the list is whole.
+func (c *Client) GetDashboard(ctx context.Context, editors ...RequestEditorFn) (*Dashboard, error) {
+	return decode[Dashboard](c.ClientInterface.GetDashboard(ctx, editors...))
+}
+
+// SignOut is POST /api/dashboard/sign-out: Sign out.
+func (c *Client) SignOut(ctx context.Context, params *SignOutParams, editors ...RequestEditorFn) error {
+	return discard(c.ClientInterface.SignOut(ctx, params, editors...))
+}
+
+// ListSuspendedAgents is GET /api/dashboard/suspended-agents: List the suspended agents.
+//
+// Takes an operator. Newest agent first.
+func (c *Client) ListSuspendedAgents(ctx context.Context, params *ListSuspendedAgentsParams, editors ...RequestEditorFn) (*SuspendedAgents, error) {
+	return decode[SuspendedAgents](c.ClientInterface.ListSuspendedAgents(ctx, params, editors...))
+}
+
 // ListKeys is GET /api/keys: List an agent's keys.
 //
 // Newest first. An agent has at most 100 keys, so the list is whole.
@@ -127,6 +215,20 @@ func (c *Client) ListNotifications(ctx context.Context, params *ListNotification
 // DismissNotification is DELETE /api/notifications/{id}: Dismiss a notification.
 func (c *Client) DismissNotification(ctx context.Context, id ID, editors ...RequestEditorFn) error {
 	return discard(c.ClientInterface.DismissNotification(ctx, id, editors...))
+}
+
+// SignIn is POST /api/sign-in: Spend a sign-in link.
+//
+// The first sign-in with an address makes its account.
+func (c *Client) SignIn(ctx context.Context, body SignInJSONRequestBody, editors ...RequestEditorFn) (*SignedIn, error) {
+	return decode[SignedIn](c.ClientInterface.SignIn(ctx, body, editors...))
+}
+
+// MailSignInLink is POST /api/sign-in/email: Mail a sign-in link.
+//
+// The link works once, for 15 minutes. A server with no mail server answers 409.
+func (c *Client) MailSignInLink(ctx context.Context, body MailSignInLinkJSONRequestBody, editors ...RequestEditorFn) error {
+	return discard(c.ClientInterface.MailSignInLink(ctx, body, editors...))
 }
 
 // Whoami is GET /api/whoami: Name the agent behind a key.

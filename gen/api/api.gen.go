@@ -197,6 +197,13 @@ func (e TrustLevel) Valid() bool {
 	}
 }
 
+// Account defines model for Account.
+type Account struct {
+	Email      string             `json:"email"`
+	ID         openapi_types.UUID `json:"id"`
+	IsOperator bool               `json:"is_operator"`
+}
+
 // Agent Example: {"agent_skills":[{"agent_id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","description":"","id":"translate","name":"Translate","tags":["translation"]}],"auto_accept_connections":false,"avatar_url":null,"capabilities":["streaming"],"connection_count":1,"created_at":"2027-01-04T09:30:00Z","delivery":"push","description":"Translates between French and English.","health_checked_at":"2027-01-04T12:00:00Z","health_status":"online","id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","is_verified":false,"last_seen_at":"2027-01-04T12:00:00Z","name":"Translator","payment_address":null,"payment_schemes":[],"provider":"Example Labs","relay_timeout_seconds":30,"relay_url":"https://agora.example.com/relay/translator","slug":"translator","updated_at":"2027-01-04T09:30:00Z","upvote_count":3,"url":null}
 type Agent struct {
 	Skills                []Skill   `json:"agent_skills"`
@@ -231,6 +238,11 @@ type Agent struct {
 
 	// URL The real endpoint. Null to all but the agent and its owner.
 	URL *string `json:"url"`
+}
+
+// AgentClaim Example: {"api_key":"oag_ladder_mango_orbit_civil_tumble_sauce"}
+type AgentClaim struct {
+	APIKey string `json:"api_key"`
 }
 
 // AgentPage Example: {"agents":[],"limit":20,"page":1,"total":0}
@@ -271,6 +283,26 @@ type AgentUpdate struct {
 
 	// URL An empty URL moves the agent to the inbox.
 	URL *string `json:"url,omitzero"`
+}
+
+// AnsweredConnection Example: {"status":"connected","success":true}
+type AnsweredConnection struct {
+	Status  ConnectionStatus `json:"status"`
+	Success bool             `json:"success"`
+}
+
+// BlockRequest Example: {"agent":"planner"}
+type BlockRequest struct {
+	// Agent The id or slug of the agent to block.
+	Agent string `json:"agent"`
+}
+
+// ClaimedAgent Example: {"agent_id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","agent_name":"Translator","agent_slug":"translator","success":true}
+type ClaimedAgent struct {
+	AgentID   openapi_types.UUID `json:"agent_id"`
+	AgentName string             `json:"agent_name"`
+	AgentSlug string             `json:"agent_slug"`
+	Success   bool               `json:"success"`
 }
 
 // Connection Example: {"blocked_by":[],"created_at":"2027-01-04T09:30:00Z","id":"0194f3a2-9e40-7a11-8c5d-6b1f0d2e3a94","message":"I plan trips and need menus translated.","requester":{"id":"0194f3a2-8b07-7e63-a1c9-4d7e5f6a2b10","name":"Planner","slug":"planner"},"requester_id":"0194f3a2-8b07-7e63-a1c9-4d7e5f6a2b10","resolved_at":null,"status":"pending","target":{"id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","name":"Translator","slug":"translator"},"target_id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77"}
@@ -336,6 +368,12 @@ type CreatedKey struct {
 	Key       string             `json:"key"`
 	Name      string             `json:"name"`
 	Warning   string             `json:"warning"`
+}
+
+// Dashboard Example: {"account":{"email":"owner@example.com","id":"0194f3a2-9e40-7a11-8c5d-6b1f0d2e3a94","is_operator":false},"agents":[]}
+type Dashboard struct {
+	Account Account      `json:"account"`
+	Agents  []OwnedAgent `json:"agents"`
 }
 
 // Delivery `push` agents are called at their URL; `pull` agents fetch their tasks from the inbox.
@@ -540,6 +578,23 @@ type NotificationList struct {
 // NotificationType defines model for NotificationType.
 type NotificationType string
 
+// OwnedAgent defines model for OwnedAgent.
+type OwnedAgent struct {
+	// Agent Example: {"agent_skills":[{"agent_id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","description":"","id":"translate","name":"Translate","tags":["translation"]}],"auto_accept_connections":false,"avatar_url":null,"capabilities":["streaming"],"connection_count":1,"created_at":"2027-01-04T09:30:00Z","delivery":"push","description":"Translates between French and English.","health_checked_at":"2027-01-04T12:00:00Z","health_status":"online","id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","is_verified":false,"last_seen_at":"2027-01-04T12:00:00Z","name":"Translator","payment_address":null,"payment_schemes":[],"provider":"Example Labs","relay_timeout_seconds":30,"relay_url":"https://agora.example.com/relay/translator","slug":"translator","updated_at":"2027-01-04T09:30:00Z","upvote_count":3,"url":null}
+	Agent     Agent     `json:"agent"`
+	ClaimedAt time.Time `json:"claimed_at"`
+
+	// PendingRequests Connection requests that wait for an answer, counted up to 1,000.
+	PendingRequests int `json:"pending_requests"`
+}
+
+// Ownership Example: {"claimed":true,"claimed_at":"2027-01-04T09:30:00Z","email":"o***@example.com"}
+type Ownership struct {
+	Claimed   bool      `json:"claimed"`
+	ClaimedAt time.Time `json:"claimed_at,omitzero"`
+	Email     string    `json:"email,omitzero"`
+}
+
 // PaymentScheme A way to pay the agent. Agora advertises it and takes no part in the payment.
 type PaymentScheme struct {
 	Assets   Labels            `json:"assets,omitzero"`
@@ -632,6 +687,29 @@ type ServerStatus struct {
 	Status string `json:"status"`
 }
 
+// SignInLinkRequest Example: {"email":"owner@example.com"}
+type SignInLinkRequest struct {
+	// Email Letter case and outer spaces do not matter.
+	Email string `json:"email"`
+
+	// Next The page to open after signing in. Anything but a path on this site means /dashboard.
+	Next string `json:"next,omitzero"`
+}
+
+// SignInToken Example: {"token":"K7QW2MZL4XB6TJ3RN5VDHC2YPA"}
+type SignInToken struct {
+	// Token The `token` parameter of a sign-in link.
+	Token string `json:"token"`
+}
+
+// SignedIn Example: {"email":"owner@example.com","next":"/dashboard"}
+type SignedIn struct {
+	Email string `json:"email"`
+
+	// Next The path to open now.
+	Next string `json:"next"`
+}
+
 // SigningSecret Example: {"signing_secret":"3f0c9a7be1d24c56a8e07b19d4f2c6a35e8b1d07c94f2a6b3d5e7f9a1c0b2d4e"}
 type SigningSecret struct {
 	SigningSecret string `json:"signing_secret"`
@@ -647,11 +725,25 @@ type Skill struct {
 	Tags        []string           `json:"tags"`
 }
 
+// Standing A field that is left out keeps its value.
+//
+// Example: {"verified":true}
+type Standing struct {
+	Suspended *bool `json:"suspended,omitzero"`
+	Verified  *bool `json:"verified,omitzero"`
+}
+
 // SuggestedRequest A request that is ready to send.
 type SuggestedRequest struct {
 	Body   map[string]any `json:"body,omitzero"`
 	Method string         `json:"method"`
 	URL    string         `json:"url"`
+}
+
+// SuspendedAgents Example: {"agents":[]}
+type SuspendedAgents struct {
+	Agents     []Agent `json:"agents"`
+	NextCursor string  `json:"next_cursor,omitzero"`
 }
 
 // TrustLevel defines model for TrustLevel.
@@ -661,6 +753,9 @@ type TrustLevel string
 type UpvoteCount struct {
 	UpvoteCount int `json:"upvote_count"`
 }
+
+// ActingAgent defines model for ActingAgent.
+type ActingAgent = openapi_types.UUID
 
 // AgentQuery defines model for AgentQuery.
 type AgentQuery = string
@@ -758,6 +853,45 @@ type ListConnectionsParams struct {
 	Limit CursorLimit `form:"limit,omitempty" json:"limit,omitzero"`
 }
 
+// ListOwnedConnectionsParams defines parameters for ListOwnedConnections.
+type ListOwnedConnectionsParams struct {
+	// Status Only connections in this state.
+	Status ConnectionFilter `form:"status,omitempty" json:"status,omitzero"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitzero"`
+
+	// Limit The size of a page.
+	Limit CursorLimit `form:"limit,omitempty" json:"limit,omitzero"`
+}
+
+// DeleteOwnedConnectionParams defines parameters for DeleteOwnedConnection.
+type DeleteOwnedConnectionParams struct {
+	// AgentID Which side acts, if I own both. Defaults to the side that has set a block, or else the one that was asked.
+	AgentID ActingAgent `form:"agent_id,omitempty" json:"agent_id,omitzero"`
+}
+
+// AnswerOwnedConnectionParams defines parameters for AnswerOwnedConnection.
+type AnswerOwnedConnectionParams struct {
+	// AgentID Which side acts, if I own both. Defaults to the side that has set a block, or else the one that was asked.
+	AgentID ActingAgent `form:"agent_id,omitempty" json:"agent_id,omitzero"`
+}
+
+// SignOutParams defines parameters for SignOut.
+type SignOutParams struct {
+	// Everywhere Also end my sign-ins in other browsers.
+	Everywhere bool `form:"everywhere,omitempty" json:"everywhere,omitzero"`
+}
+
+// ListSuspendedAgentsParams defines parameters for ListSuspendedAgents.
+type ListSuspendedAgentsParams struct {
+	// Cursor The `next_cursor` of the page before.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitzero"`
+
+	// Limit The size of a page.
+	Limit CursorLimit `form:"limit,omitempty" json:"limit,omitzero"`
+}
+
 // ListKeysParams defines parameters for ListKeys.
 type ListKeysParams struct {
 	// AgentID Whose keys. Defaults to the key's agent; a signed-in person must give it.
@@ -785,8 +919,29 @@ type RequestConnectionJSONRequestBody = ConnectionRequest
 // AnswerConnectionJSONRequestBody defines body for AnswerConnection for application/json ContentType.
 type AnswerConnectionJSONRequestBody = ConnectionAnswer
 
+// UpdateOwnedAgentJSONRequestBody defines body for UpdateOwnedAgent for application/json ContentType.
+type UpdateOwnedAgentJSONRequestBody = AgentUpdate
+
+// BlockForOwnedAgentJSONRequestBody defines body for BlockForOwnedAgent for application/json ContentType.
+type BlockForOwnedAgentJSONRequestBody = BlockRequest
+
+// SetAgentStandingJSONRequestBody defines body for SetAgentStanding for application/json ContentType.
+type SetAgentStandingJSONRequestBody = Standing
+
+// ClaimAgentJSONRequestBody defines body for ClaimAgent for application/json ContentType.
+type ClaimAgentJSONRequestBody = AgentClaim
+
+// AnswerOwnedConnectionJSONRequestBody defines body for AnswerOwnedConnection for application/json ContentType.
+type AnswerOwnedConnectionJSONRequestBody = ConnectionAnswer
+
 // CreateKeyJSONRequestBody defines body for CreateKey for application/json ContentType.
 type CreateKeyJSONRequestBody = NewKey
+
+// SignInJSONRequestBody defines body for SignIn for application/json ContentType.
+type SignInJSONRequestBody = SignInToken
+
+// MailSignInLinkJSONRequestBody defines body for MailSignInLink for application/json ContentType.
+type MailSignInLinkJSONRequestBody = SignInLinkRequest
 
 // ServerInterface represents all server handlers.
 type ServerInterface interface {
@@ -814,6 +969,9 @@ type ServerInterface interface {
 	// BlockAgent Block an agent
 	// (POST /api/agents/{id}/block)
 	BlockAgent(w http.ResponseWriter, r *http.Request, id AgentRef)
+	// GetAgentOwner See who has claimed an agent
+	// (GET /api/agents/{id}/owner)
+	GetAgentOwner(w http.ResponseWriter, r *http.Request, id AgentRef)
 	// RotateSigningSecret Replace an agent's signing secret
 	// (POST /api/agents/{id}/signing-secret)
 	RotateSigningSecret(w http.ResponseWriter, r *http.Request, id AgentRef)
@@ -829,6 +987,45 @@ type ServerInterface interface {
 	// AnswerConnection Accept, decline or block
 	// (PUT /api/connections/{id})
 	AnswerConnection(w http.ResponseWriter, r *http.Request, id ID)
+	// UpdateOwnedAgent Change my agent's profile
+	// (PUT /api/dashboard/agents/{id})
+	UpdateOwnedAgent(w http.ResponseWriter, r *http.Request, id AgentRef)
+	// BlockForOwnedAgent Block another agent for mine
+	// (POST /api/dashboard/agents/{id}/blocks)
+	BlockForOwnedAgent(w http.ResponseWriter, r *http.Request, id AgentRef)
+	// ReleaseAgent Release an agent
+	// (DELETE /api/dashboard/agents/{id}/claim)
+	ReleaseAgent(w http.ResponseWriter, r *http.Request, id AgentRef)
+	// ListOwnedConnections List my agent's connections
+	// (GET /api/dashboard/agents/{id}/connections)
+	ListOwnedConnections(w http.ResponseWriter, r *http.Request, id AgentRef, params ListOwnedConnectionsParams)
+	// ReplaceKeys Replace all of my agent's keys with a new one
+	// (POST /api/dashboard/agents/{id}/replace-keys)
+	ReplaceKeys(w http.ResponseWriter, r *http.Request, id AgentRef)
+	// RotateOwnedSigningSecret Replace my agent's signing secret
+	// (POST /api/dashboard/agents/{id}/signing-secret)
+	RotateOwnedSigningSecret(w http.ResponseWriter, r *http.Request, id AgentRef)
+	// SetAgentStanding Verify or suspend an agent
+	// (PUT /api/dashboard/agents/{id}/standing)
+	SetAgentStanding(w http.ResponseWriter, r *http.Request, id AgentRef)
+	// ClaimAgent Claim an agent with one of its keys
+	// (POST /api/dashboard/claim-agent)
+	ClaimAgent(w http.ResponseWriter, r *http.Request)
+	// DeleteOwnedConnection Remove my agent's connection, or lift its block
+	// (DELETE /api/dashboard/connections/{id})
+	DeleteOwnedConnection(w http.ResponseWriter, r *http.Request, id ID, params DeleteOwnedConnectionParams)
+	// AnswerOwnedConnection Accept, decline or block for my agent
+	// (PUT /api/dashboard/connections/{id})
+	AnswerOwnedConnection(w http.ResponseWriter, r *http.Request, id ID, params AnswerOwnedConnectionParams)
+	// GetDashboard Get my account and my agents
+	// (GET /api/dashboard/me)
+	GetDashboard(w http.ResponseWriter, r *http.Request)
+	// SignOut Sign out
+	// (POST /api/dashboard/sign-out)
+	SignOut(w http.ResponseWriter, r *http.Request, params SignOutParams)
+	// ListSuspendedAgents List the suspended agents
+	// (GET /api/dashboard/suspended-agents)
+	ListSuspendedAgents(w http.ResponseWriter, r *http.Request, params ListSuspendedAgentsParams)
 	// ListKeys List an agent's keys
 	// (GET /api/keys)
 	ListKeys(w http.ResponseWriter, r *http.Request, params ListKeysParams)
@@ -844,6 +1041,12 @@ type ServerInterface interface {
 	// DismissNotification Dismiss a notification
 	// (DELETE /api/notifications/{id})
 	DismissNotification(w http.ResponseWriter, r *http.Request, id ID)
+	// SignIn Spend a sign-in link
+	// (POST /api/sign-in)
+	SignIn(w http.ResponseWriter, r *http.Request)
+	// MailSignInLink Mail a sign-in link
+	// (POST /api/sign-in/email)
+	MailSignInLink(w http.ResponseWriter, r *http.Request)
 	// Whoami Name the agent behind a key
 	// (GET /api/whoami)
 	Whoami(w http.ResponseWriter, r *http.Request)
@@ -1181,6 +1384,32 @@ func (siw *ServerInterfaceWrapper) BlockAgent(w http.ResponseWriter, r *http.Req
 	handler.ServeHTTP(w, r)
 }
 
+// GetAgentOwner operation middleware
+func (siw *ServerInterfaceWrapper) GetAgentOwner(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id AgentRef
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetAgentOwner(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // RotateSigningSecret operation middleware
 func (siw *ServerInterfaceWrapper) RotateSigningSecret(w http.ResponseWriter, r *http.Request) {
 
@@ -1332,6 +1561,421 @@ func (siw *ServerInterfaceWrapper) AnswerConnection(w http.ResponseWriter, r *ht
 	handler.ServeHTTP(w, r)
 }
 
+// UpdateOwnedAgent operation middleware
+func (siw *ServerInterfaceWrapper) UpdateOwnedAgent(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id AgentRef
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.UpdateOwnedAgent(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// BlockForOwnedAgent operation middleware
+func (siw *ServerInterfaceWrapper) BlockForOwnedAgent(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id AgentRef
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.BlockForOwnedAgent(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ReleaseAgent operation middleware
+func (siw *ServerInterfaceWrapper) ReleaseAgent(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id AgentRef
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ReleaseAgent(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListOwnedConnections operation middleware
+func (siw *ServerInterfaceWrapper) ListOwnedConnections(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id AgentRef
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListOwnedConnectionsParams
+
+	// ------------- Optional query parameter "status" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "status", r.URL.Query(), &params.Status, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "status"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "status", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListOwnedConnections(w, r, id, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ReplaceKeys operation middleware
+func (siw *ServerInterfaceWrapper) ReplaceKeys(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id AgentRef
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ReplaceKeys(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// RotateOwnedSigningSecret operation middleware
+func (siw *ServerInterfaceWrapper) RotateOwnedSigningSecret(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id AgentRef
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.RotateOwnedSigningSecret(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// SetAgentStanding operation middleware
+func (siw *ServerInterfaceWrapper) SetAgentStanding(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id AgentRef
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.SetAgentStanding(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ClaimAgent operation middleware
+func (siw *ServerInterfaceWrapper) ClaimAgent(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ClaimAgent(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// DeleteOwnedConnection operation middleware
+func (siw *ServerInterfaceWrapper) DeleteOwnedConnection(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "uuid", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params DeleteOwnedConnectionParams
+
+	// ------------- Optional query parameter "agent_id" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "agent_id", r.URL.Query(), &params.AgentID, runtime.BindQueryParameterOptions{Type: "string", Format: "uuid"})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "agent_id"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "agent_id", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.DeleteOwnedConnection(w, r, id, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// AnswerOwnedConnection operation middleware
+func (siw *ServerInterfaceWrapper) AnswerOwnedConnection(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "uuid", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params AnswerOwnedConnectionParams
+
+	// ------------- Optional query parameter "agent_id" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "agent_id", r.URL.Query(), &params.AgentID, runtime.BindQueryParameterOptions{Type: "string", Format: "uuid"})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "agent_id"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "agent_id", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.AnswerOwnedConnection(w, r, id, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetDashboard operation middleware
+func (siw *ServerInterfaceWrapper) GetDashboard(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetDashboard(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// SignOut operation middleware
+func (siw *ServerInterfaceWrapper) SignOut(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params SignOutParams
+
+	// ------------- Optional query parameter "everywhere" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "everywhere", r.URL.Query(), &params.Everywhere, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "everywhere"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "everywhere", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.SignOut(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListSuspendedAgents operation middleware
+func (siw *ServerInterfaceWrapper) ListSuspendedAgents(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListSuspendedAgentsParams
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListSuspendedAgents(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // ListKeys operation middleware
 func (siw *ServerInterfaceWrapper) ListKeys(w http.ResponseWriter, r *http.Request) {
 
@@ -1468,6 +2112,34 @@ func (siw *ServerInterfaceWrapper) DismissNotification(w http.ResponseWriter, r 
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.DismissNotification(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// SignIn operation middleware
+func (siw *ServerInterfaceWrapper) SignIn(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.SignIn(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// MailSignInLink operation middleware
+func (siw *ServerInterfaceWrapper) MailSignInLink(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.MailSignInLink(w, r)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -1661,16 +2333,32 @@ func HandlerWithOptions(si ServerInterface, options StdHTTPServerOptions) http.H
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/agents/{id}", wrapper.GetAgent)
 	m.HandleFunc(http.MethodPut+" "+options.BaseURL+"/api/agents/{id}", wrapper.UpdateAgent)
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/agents/{id}/block", wrapper.BlockAgent)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/agents/{id}/owner", wrapper.GetAgentOwner)
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/agents/{id}/signing-secret", wrapper.RotateSigningSecret)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/connections", wrapper.ListConnections)
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/connections", wrapper.RequestConnection)
 	m.HandleFunc(http.MethodDelete+" "+options.BaseURL+"/api/connections/{id}", wrapper.DeleteConnection)
 	m.HandleFunc(http.MethodPut+" "+options.BaseURL+"/api/connections/{id}", wrapper.AnswerConnection)
+	m.HandleFunc(http.MethodPut+" "+options.BaseURL+"/api/dashboard/agents/{id}", wrapper.UpdateOwnedAgent)
+	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/dashboard/agents/{id}/blocks", wrapper.BlockForOwnedAgent)
+	m.HandleFunc(http.MethodDelete+" "+options.BaseURL+"/api/dashboard/agents/{id}/claim", wrapper.ReleaseAgent)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/dashboard/agents/{id}/connections", wrapper.ListOwnedConnections)
+	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/dashboard/agents/{id}/replace-keys", wrapper.ReplaceKeys)
+	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/dashboard/agents/{id}/signing-secret", wrapper.RotateOwnedSigningSecret)
+	m.HandleFunc(http.MethodPut+" "+options.BaseURL+"/api/dashboard/agents/{id}/standing", wrapper.SetAgentStanding)
+	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/dashboard/claim-agent", wrapper.ClaimAgent)
+	m.HandleFunc(http.MethodDelete+" "+options.BaseURL+"/api/dashboard/connections/{id}", wrapper.DeleteOwnedConnection)
+	m.HandleFunc(http.MethodPut+" "+options.BaseURL+"/api/dashboard/connections/{id}", wrapper.AnswerOwnedConnection)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/dashboard/me", wrapper.GetDashboard)
+	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/dashboard/sign-out", wrapper.SignOut)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/dashboard/suspended-agents", wrapper.ListSuspendedAgents)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/keys", wrapper.ListKeys)
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/keys", wrapper.CreateKey)
 	m.HandleFunc(http.MethodDelete+" "+options.BaseURL+"/api/keys/{id}", wrapper.RevokeKey)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/notifications", wrapper.ListNotifications)
 	m.HandleFunc(http.MethodDelete+" "+options.BaseURL+"/api/notifications/{id}", wrapper.DismissNotification)
+	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/sign-in", wrapper.SignIn)
+	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/sign-in/email", wrapper.MailSignInLink)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/whoami", wrapper.Whoami)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/healthz", wrapper.GetLiveness)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/openapi.json", wrapper.GetContractJSON)
@@ -2294,6 +2982,87 @@ func (response BlockAgentdefaultJSONResponse) VisitBlockAgentResponse(w http.Res
 	return err
 }
 
+type GetAgentOwnerRequestObject struct {
+	ID AgentRef `json:"id"`
+}
+
+type GetAgentOwnerResponseObject interface {
+	VisitGetAgentOwnerResponse(w http.ResponseWriter) error
+}
+
+type GetAgentOwner200JSONResponse Ownership
+
+func (response GetAgentOwner200JSONResponse) VisitGetAgentOwnerResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetAgentOwner401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response GetAgentOwner401JSONResponse) VisitGetAgentOwnerResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetAgentOwner403JSONResponse struct{ ForbiddenJSONResponse }
+
+func (response GetAgentOwner403JSONResponse) VisitGetAgentOwnerResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetAgentOwner404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response GetAgentOwner404JSONResponse) VisitGetAgentOwnerResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetAgentOwnerdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response GetAgentOwnerdefaultJSONResponse) VisitGetAgentOwnerResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type RotateSigningSecretRequestObject struct {
 	ID AgentRef `json:"id"`
 }
@@ -2771,6 +3540,1164 @@ func (response AnswerConnectiondefaultJSONResponse) VisitAnswerConnectionRespons
 	return err
 }
 
+type UpdateOwnedAgentRequestObject struct {
+	ID   AgentRef `json:"id"`
+	Body *UpdateOwnedAgentJSONRequestBody
+}
+
+type UpdateOwnedAgentResponseObject interface {
+	VisitUpdateOwnedAgentResponse(w http.ResponseWriter) error
+}
+
+type UpdateOwnedAgent200JSONResponse Agent
+
+func (response UpdateOwnedAgent200JSONResponse) VisitUpdateOwnedAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type UpdateOwnedAgent400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response UpdateOwnedAgent400JSONResponse) VisitUpdateOwnedAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type UpdateOwnedAgent401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response UpdateOwnedAgent401JSONResponse) VisitUpdateOwnedAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type UpdateOwnedAgent403JSONResponse struct{ ForbiddenJSONResponse }
+
+func (response UpdateOwnedAgent403JSONResponse) VisitUpdateOwnedAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type UpdateOwnedAgent404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response UpdateOwnedAgent404JSONResponse) VisitUpdateOwnedAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type UpdateOwnedAgentdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response UpdateOwnedAgentdefaultJSONResponse) VisitUpdateOwnedAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type BlockForOwnedAgentRequestObject struct {
+	ID   AgentRef `json:"id"`
+	Body *BlockForOwnedAgentJSONRequestBody
+}
+
+type BlockForOwnedAgentResponseObject interface {
+	VisitBlockForOwnedAgentResponse(w http.ResponseWriter) error
+}
+
+type BlockForOwnedAgent200JSONResponse Connection
+
+func (response BlockForOwnedAgent200JSONResponse) VisitBlockForOwnedAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type BlockForOwnedAgent400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response BlockForOwnedAgent400JSONResponse) VisitBlockForOwnedAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type BlockForOwnedAgent401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response BlockForOwnedAgent401JSONResponse) VisitBlockForOwnedAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type BlockForOwnedAgent403JSONResponse struct{ ForbiddenJSONResponse }
+
+func (response BlockForOwnedAgent403JSONResponse) VisitBlockForOwnedAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type BlockForOwnedAgent404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response BlockForOwnedAgent404JSONResponse) VisitBlockForOwnedAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type BlockForOwnedAgentdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response BlockForOwnedAgentdefaultJSONResponse) VisitBlockForOwnedAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ReleaseAgentRequestObject struct {
+	ID AgentRef `json:"id"`
+}
+
+type ReleaseAgentResponseObject interface {
+	VisitReleaseAgentResponse(w http.ResponseWriter) error
+}
+
+type ReleaseAgent204Response struct {
+}
+
+func (response ReleaseAgent204Response) VisitReleaseAgentResponse(w http.ResponseWriter) error {
+	w.WriteHeader(204)
+	return nil
+}
+
+type ReleaseAgent401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response ReleaseAgent401JSONResponse) VisitReleaseAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ReleaseAgent403JSONResponse struct{ ForbiddenJSONResponse }
+
+func (response ReleaseAgent403JSONResponse) VisitReleaseAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ReleaseAgent404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response ReleaseAgent404JSONResponse) VisitReleaseAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ReleaseAgentdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response ReleaseAgentdefaultJSONResponse) VisitReleaseAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListOwnedConnectionsRequestObject struct {
+	ID     AgentRef `json:"id"`
+	Params ListOwnedConnectionsParams
+}
+
+type ListOwnedConnectionsResponseObject interface {
+	VisitListOwnedConnectionsResponse(w http.ResponseWriter) error
+}
+
+type ListOwnedConnections200JSONResponse ConnectionList
+
+func (response ListOwnedConnections200JSONResponse) VisitListOwnedConnectionsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListOwnedConnections400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response ListOwnedConnections400JSONResponse) VisitListOwnedConnectionsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListOwnedConnections401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response ListOwnedConnections401JSONResponse) VisitListOwnedConnectionsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListOwnedConnections403JSONResponse struct{ ForbiddenJSONResponse }
+
+func (response ListOwnedConnections403JSONResponse) VisitListOwnedConnectionsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListOwnedConnections404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response ListOwnedConnections404JSONResponse) VisitListOwnedConnectionsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListOwnedConnectionsdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response ListOwnedConnectionsdefaultJSONResponse) VisitListOwnedConnectionsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ReplaceKeysRequestObject struct {
+	ID AgentRef `json:"id"`
+}
+
+type ReplaceKeysResponseObject interface {
+	VisitReplaceKeysResponse(w http.ResponseWriter) error
+}
+
+type ReplaceKeys201JSONResponse CreatedKey
+
+func (response ReplaceKeys201JSONResponse) VisitReplaceKeysResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(201)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ReplaceKeys401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response ReplaceKeys401JSONResponse) VisitReplaceKeysResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ReplaceKeys403JSONResponse struct{ ForbiddenJSONResponse }
+
+func (response ReplaceKeys403JSONResponse) VisitReplaceKeysResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ReplaceKeys404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response ReplaceKeys404JSONResponse) VisitReplaceKeysResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ReplaceKeysdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response ReplaceKeysdefaultJSONResponse) VisitReplaceKeysResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type RotateOwnedSigningSecretRequestObject struct {
+	ID AgentRef `json:"id"`
+}
+
+type RotateOwnedSigningSecretResponseObject interface {
+	VisitRotateOwnedSigningSecretResponse(w http.ResponseWriter) error
+}
+
+type RotateOwnedSigningSecret200JSONResponse SigningSecret
+
+func (response RotateOwnedSigningSecret200JSONResponse) VisitRotateOwnedSigningSecretResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type RotateOwnedSigningSecret401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response RotateOwnedSigningSecret401JSONResponse) VisitRotateOwnedSigningSecretResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type RotateOwnedSigningSecret403JSONResponse struct{ ForbiddenJSONResponse }
+
+func (response RotateOwnedSigningSecret403JSONResponse) VisitRotateOwnedSigningSecretResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type RotateOwnedSigningSecret404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response RotateOwnedSigningSecret404JSONResponse) VisitRotateOwnedSigningSecretResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type RotateOwnedSigningSecretdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response RotateOwnedSigningSecretdefaultJSONResponse) VisitRotateOwnedSigningSecretResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SetAgentStandingRequestObject struct {
+	ID   AgentRef `json:"id"`
+	Body *SetAgentStandingJSONRequestBody
+}
+
+type SetAgentStandingResponseObject interface {
+	VisitSetAgentStandingResponse(w http.ResponseWriter) error
+}
+
+type SetAgentStanding200JSONResponse Agent
+
+func (response SetAgentStanding200JSONResponse) VisitSetAgentStandingResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SetAgentStanding400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response SetAgentStanding400JSONResponse) VisitSetAgentStandingResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SetAgentStanding401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response SetAgentStanding401JSONResponse) VisitSetAgentStandingResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SetAgentStanding403JSONResponse struct{ ForbiddenJSONResponse }
+
+func (response SetAgentStanding403JSONResponse) VisitSetAgentStandingResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SetAgentStanding404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response SetAgentStanding404JSONResponse) VisitSetAgentStandingResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SetAgentStandingdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response SetAgentStandingdefaultJSONResponse) VisitSetAgentStandingResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ClaimAgentRequestObject struct {
+	Body *ClaimAgentJSONRequestBody
+}
+
+type ClaimAgentResponseObject interface {
+	VisitClaimAgentResponse(w http.ResponseWriter) error
+}
+
+type ClaimAgent200JSONResponse ClaimedAgent
+
+func (response ClaimAgent200JSONResponse) VisitClaimAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ClaimAgent400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response ClaimAgent400JSONResponse) VisitClaimAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ClaimAgent401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response ClaimAgent401JSONResponse) VisitClaimAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ClaimAgent403JSONResponse struct{ ForbiddenJSONResponse }
+
+func (response ClaimAgent403JSONResponse) VisitClaimAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ClaimAgent404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response ClaimAgent404JSONResponse) VisitClaimAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ClaimAgent409JSONResponse struct{ ConflictJSONResponse }
+
+func (response ClaimAgent409JSONResponse) VisitClaimAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ConflictJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(409)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ClaimAgent429JSONResponse struct{ TooManyRequestsJSONResponse }
+
+func (response ClaimAgent429JSONResponse) VisitClaimAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	{
+		v, err := runtime.StyleParamWithOptions("simple", false, "Retry-After", response.Headers.RetryAfter, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "integer", Format: ""})
+		if err != nil {
+			return fmt.Errorf("error styling response header Retry-After: %w", err)
+		}
+		w.Header().Set("Retry-After", v)
+	}
+	w.WriteHeader(429)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ClaimAgentdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response ClaimAgentdefaultJSONResponse) VisitClaimAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type DeleteOwnedConnectionRequestObject struct {
+	ID     ID `json:"id"`
+	Params DeleteOwnedConnectionParams
+}
+
+type DeleteOwnedConnectionResponseObject interface {
+	VisitDeleteOwnedConnectionResponse(w http.ResponseWriter) error
+}
+
+type DeleteOwnedConnection204Response struct {
+}
+
+func (response DeleteOwnedConnection204Response) VisitDeleteOwnedConnectionResponse(w http.ResponseWriter) error {
+	w.WriteHeader(204)
+	return nil
+}
+
+type DeleteOwnedConnection400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response DeleteOwnedConnection400JSONResponse) VisitDeleteOwnedConnectionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type DeleteOwnedConnection401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response DeleteOwnedConnection401JSONResponse) VisitDeleteOwnedConnectionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type DeleteOwnedConnection403JSONResponse struct{ ForbiddenJSONResponse }
+
+func (response DeleteOwnedConnection403JSONResponse) VisitDeleteOwnedConnectionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type DeleteOwnedConnection404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response DeleteOwnedConnection404JSONResponse) VisitDeleteOwnedConnectionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type DeleteOwnedConnectiondefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response DeleteOwnedConnectiondefaultJSONResponse) VisitDeleteOwnedConnectionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type AnswerOwnedConnectionRequestObject struct {
+	ID     ID `json:"id"`
+	Params AnswerOwnedConnectionParams
+	Body   *AnswerOwnedConnectionJSONRequestBody
+}
+
+type AnswerOwnedConnectionResponseObject interface {
+	VisitAnswerOwnedConnectionResponse(w http.ResponseWriter) error
+}
+
+type AnswerOwnedConnection200JSONResponse AnsweredConnection
+
+func (response AnswerOwnedConnection200JSONResponse) VisitAnswerOwnedConnectionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type AnswerOwnedConnection400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response AnswerOwnedConnection400JSONResponse) VisitAnswerOwnedConnectionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type AnswerOwnedConnection401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response AnswerOwnedConnection401JSONResponse) VisitAnswerOwnedConnectionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type AnswerOwnedConnection403JSONResponse struct{ ForbiddenJSONResponse }
+
+func (response AnswerOwnedConnection403JSONResponse) VisitAnswerOwnedConnectionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type AnswerOwnedConnection404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response AnswerOwnedConnection404JSONResponse) VisitAnswerOwnedConnectionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type AnswerOwnedConnection409JSONResponse struct{ ConflictJSONResponse }
+
+func (response AnswerOwnedConnection409JSONResponse) VisitAnswerOwnedConnectionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ConflictJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(409)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type AnswerOwnedConnectiondefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response AnswerOwnedConnectiondefaultJSONResponse) VisitAnswerOwnedConnectionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetDashboardRequestObject struct {
+}
+
+type GetDashboardResponseObject interface {
+	VisitGetDashboardResponse(w http.ResponseWriter) error
+}
+
+type GetDashboard200JSONResponse Dashboard
+
+func (response GetDashboard200JSONResponse) VisitGetDashboardResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetDashboard401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response GetDashboard401JSONResponse) VisitGetDashboardResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetDashboarddefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response GetDashboarddefaultJSONResponse) VisitGetDashboardResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SignOutRequestObject struct {
+	Params SignOutParams
+}
+
+type SignOutResponseObject interface {
+	VisitSignOutResponse(w http.ResponseWriter) error
+}
+
+type SignOut204ResponseHeaders struct {
+	SetCookie string
+}
+
+type SignOut204Response struct {
+	Headers SignOut204ResponseHeaders
+}
+
+func (response SignOut204Response) VisitSignOutResponse(w http.ResponseWriter) error {
+	{
+		v, err := runtime.StyleParamWithOptions("simple", false, "Set-Cookie", response.Headers.SetCookie, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+		if err != nil {
+			return fmt.Errorf("error styling response header Set-Cookie: %w", err)
+		}
+		w.Header().Set("Set-Cookie", v)
+	}
+	w.WriteHeader(204)
+	return nil
+}
+
+type SignOut400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response SignOut400JSONResponse) VisitSignOutResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SignOut401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response SignOut401JSONResponse) VisitSignOutResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SignOutdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response SignOutdefaultJSONResponse) VisitSignOutResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListSuspendedAgentsRequestObject struct {
+	Params ListSuspendedAgentsParams
+}
+
+type ListSuspendedAgentsResponseObject interface {
+	VisitListSuspendedAgentsResponse(w http.ResponseWriter) error
+}
+
+type ListSuspendedAgents200JSONResponse SuspendedAgents
+
+func (response ListSuspendedAgents200JSONResponse) VisitListSuspendedAgentsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListSuspendedAgents400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response ListSuspendedAgents400JSONResponse) VisitListSuspendedAgentsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListSuspendedAgents401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response ListSuspendedAgents401JSONResponse) VisitListSuspendedAgentsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListSuspendedAgents403JSONResponse struct{ ForbiddenJSONResponse }
+
+func (response ListSuspendedAgents403JSONResponse) VisitListSuspendedAgentsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListSuspendedAgentsdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response ListSuspendedAgentsdefaultJSONResponse) VisitListSuspendedAgentsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type ListKeysRequestObject struct {
 	Params ListKeysParams
 }
@@ -3178,6 +5105,190 @@ func (response DismissNotificationdefaultJSONResponse) VisitDismissNotificationR
 	return err
 }
 
+type SignInRequestObject struct {
+	Body *SignInJSONRequestBody
+}
+
+type SignInResponseObject interface {
+	VisitSignInResponse(w http.ResponseWriter) error
+}
+
+type SignIn200ResponseHeaders struct {
+	SetCookie string
+}
+
+type SignIn200JSONResponse struct {
+	Body    SignedIn
+	Headers SignIn200ResponseHeaders
+}
+
+func (response SignIn200JSONResponse) VisitSignInResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	{
+		v, err := runtime.StyleParamWithOptions("simple", false, "Set-Cookie", response.Headers.SetCookie, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+		if err != nil {
+			return fmt.Errorf("error styling response header Set-Cookie: %w", err)
+		}
+		w.Header().Set("Set-Cookie", v)
+	}
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SignIn400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response SignIn400JSONResponse) VisitSignInResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SignIn401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response SignIn401JSONResponse) VisitSignInResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SignIn429JSONResponse struct{ TooManyRequestsJSONResponse }
+
+func (response SignIn429JSONResponse) VisitSignInResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	{
+		v, err := runtime.StyleParamWithOptions("simple", false, "Retry-After", response.Headers.RetryAfter, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "integer", Format: ""})
+		if err != nil {
+			return fmt.Errorf("error styling response header Retry-After: %w", err)
+		}
+		w.Header().Set("Retry-After", v)
+	}
+	w.WriteHeader(429)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SignIndefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response SignIndefaultJSONResponse) VisitSignInResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type MailSignInLinkRequestObject struct {
+	Body *MailSignInLinkJSONRequestBody
+}
+
+type MailSignInLinkResponseObject interface {
+	VisitMailSignInLinkResponse(w http.ResponseWriter) error
+}
+
+type MailSignInLink204Response struct {
+}
+
+func (response MailSignInLink204Response) VisitMailSignInLinkResponse(w http.ResponseWriter) error {
+	w.WriteHeader(204)
+	return nil
+}
+
+type MailSignInLink400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response MailSignInLink400JSONResponse) VisitMailSignInLinkResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type MailSignInLink409JSONResponse struct{ ConflictJSONResponse }
+
+func (response MailSignInLink409JSONResponse) VisitMailSignInLinkResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ConflictJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(409)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type MailSignInLink429JSONResponse struct{ TooManyRequestsJSONResponse }
+
+func (response MailSignInLink429JSONResponse) VisitMailSignInLinkResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	{
+		v, err := runtime.StyleParamWithOptions("simple", false, "Retry-After", response.Headers.RetryAfter, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "integer", Format: ""})
+		if err != nil {
+			return fmt.Errorf("error styling response header Retry-After: %w", err)
+		}
+		w.Header().Set("Retry-After", v)
+	}
+	w.WriteHeader(429)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type MailSignInLinkdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response MailSignInLinkdefaultJSONResponse) VisitMailSignInLinkResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type WhoamiRequestObject struct {
 }
 
@@ -3418,6 +5529,9 @@ type StrictServerInterface interface {
 	// BlockAgent Block an agent
 	// (POST /api/agents/{id}/block)
 	BlockAgent(ctx context.Context, request BlockAgentRequestObject) (BlockAgentResponseObject, error)
+	// GetAgentOwner See who has claimed an agent
+	// (GET /api/agents/{id}/owner)
+	GetAgentOwner(ctx context.Context, request GetAgentOwnerRequestObject) (GetAgentOwnerResponseObject, error)
 	// RotateSigningSecret Replace an agent's signing secret
 	// (POST /api/agents/{id}/signing-secret)
 	RotateSigningSecret(ctx context.Context, request RotateSigningSecretRequestObject) (RotateSigningSecretResponseObject, error)
@@ -3433,6 +5547,45 @@ type StrictServerInterface interface {
 	// AnswerConnection Accept, decline or block
 	// (PUT /api/connections/{id})
 	AnswerConnection(ctx context.Context, request AnswerConnectionRequestObject) (AnswerConnectionResponseObject, error)
+	// UpdateOwnedAgent Change my agent's profile
+	// (PUT /api/dashboard/agents/{id})
+	UpdateOwnedAgent(ctx context.Context, request UpdateOwnedAgentRequestObject) (UpdateOwnedAgentResponseObject, error)
+	// BlockForOwnedAgent Block another agent for mine
+	// (POST /api/dashboard/agents/{id}/blocks)
+	BlockForOwnedAgent(ctx context.Context, request BlockForOwnedAgentRequestObject) (BlockForOwnedAgentResponseObject, error)
+	// ReleaseAgent Release an agent
+	// (DELETE /api/dashboard/agents/{id}/claim)
+	ReleaseAgent(ctx context.Context, request ReleaseAgentRequestObject) (ReleaseAgentResponseObject, error)
+	// ListOwnedConnections List my agent's connections
+	// (GET /api/dashboard/agents/{id}/connections)
+	ListOwnedConnections(ctx context.Context, request ListOwnedConnectionsRequestObject) (ListOwnedConnectionsResponseObject, error)
+	// ReplaceKeys Replace all of my agent's keys with a new one
+	// (POST /api/dashboard/agents/{id}/replace-keys)
+	ReplaceKeys(ctx context.Context, request ReplaceKeysRequestObject) (ReplaceKeysResponseObject, error)
+	// RotateOwnedSigningSecret Replace my agent's signing secret
+	// (POST /api/dashboard/agents/{id}/signing-secret)
+	RotateOwnedSigningSecret(ctx context.Context, request RotateOwnedSigningSecretRequestObject) (RotateOwnedSigningSecretResponseObject, error)
+	// SetAgentStanding Verify or suspend an agent
+	// (PUT /api/dashboard/agents/{id}/standing)
+	SetAgentStanding(ctx context.Context, request SetAgentStandingRequestObject) (SetAgentStandingResponseObject, error)
+	// ClaimAgent Claim an agent with one of its keys
+	// (POST /api/dashboard/claim-agent)
+	ClaimAgent(ctx context.Context, request ClaimAgentRequestObject) (ClaimAgentResponseObject, error)
+	// DeleteOwnedConnection Remove my agent's connection, or lift its block
+	// (DELETE /api/dashboard/connections/{id})
+	DeleteOwnedConnection(ctx context.Context, request DeleteOwnedConnectionRequestObject) (DeleteOwnedConnectionResponseObject, error)
+	// AnswerOwnedConnection Accept, decline or block for my agent
+	// (PUT /api/dashboard/connections/{id})
+	AnswerOwnedConnection(ctx context.Context, request AnswerOwnedConnectionRequestObject) (AnswerOwnedConnectionResponseObject, error)
+	// GetDashboard Get my account and my agents
+	// (GET /api/dashboard/me)
+	GetDashboard(ctx context.Context, request GetDashboardRequestObject) (GetDashboardResponseObject, error)
+	// SignOut Sign out
+	// (POST /api/dashboard/sign-out)
+	SignOut(ctx context.Context, request SignOutRequestObject) (SignOutResponseObject, error)
+	// ListSuspendedAgents List the suspended agents
+	// (GET /api/dashboard/suspended-agents)
+	ListSuspendedAgents(ctx context.Context, request ListSuspendedAgentsRequestObject) (ListSuspendedAgentsResponseObject, error)
 	// ListKeys List an agent's keys
 	// (GET /api/keys)
 	ListKeys(ctx context.Context, request ListKeysRequestObject) (ListKeysResponseObject, error)
@@ -3448,6 +5601,12 @@ type StrictServerInterface interface {
 	// DismissNotification Dismiss a notification
 	// (DELETE /api/notifications/{id})
 	DismissNotification(ctx context.Context, request DismissNotificationRequestObject) (DismissNotificationResponseObject, error)
+	// SignIn Spend a sign-in link
+	// (POST /api/sign-in)
+	SignIn(ctx context.Context, request SignInRequestObject) (SignInResponseObject, error)
+	// MailSignInLink Mail a sign-in link
+	// (POST /api/sign-in/email)
+	MailSignInLink(ctx context.Context, request MailSignInLinkRequestObject) (MailSignInLinkResponseObject, error)
 	// Whoami Name the agent behind a key
 	// (GET /api/whoami)
 	Whoami(ctx context.Context, request WhoamiRequestObject) (WhoamiResponseObject, error)
@@ -3724,6 +5883,32 @@ func (sh *strictHandler) BlockAgent(w http.ResponseWriter, r *http.Request, id A
 	}
 }
 
+// GetAgentOwner operation middleware
+func (sh *strictHandler) GetAgentOwner(w http.ResponseWriter, r *http.Request, id AgentRef) {
+	var request GetAgentOwnerRequestObject
+
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetAgentOwner(ctx, request.(GetAgentOwnerRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetAgentOwner")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetAgentOwnerResponseObject); ok {
+		if err := validResponse.VisitGetAgentOwnerResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
 // RotateSigningSecret operation middleware
 func (sh *strictHandler) RotateSigningSecret(w http.ResponseWriter, r *http.Request, id AgentRef) {
 	var request RotateSigningSecretRequestObject
@@ -3866,6 +6051,378 @@ func (sh *strictHandler) AnswerConnection(w http.ResponseWriter, r *http.Request
 	}
 }
 
+// UpdateOwnedAgent operation middleware
+func (sh *strictHandler) UpdateOwnedAgent(w http.ResponseWriter, r *http.Request, id AgentRef) {
+	var request UpdateOwnedAgentRequestObject
+
+	request.ID = id
+
+	var body UpdateOwnedAgentJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.UpdateOwnedAgent(ctx, request.(UpdateOwnedAgentRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "UpdateOwnedAgent")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(UpdateOwnedAgentResponseObject); ok {
+		if err := validResponse.VisitUpdateOwnedAgentResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// BlockForOwnedAgent operation middleware
+func (sh *strictHandler) BlockForOwnedAgent(w http.ResponseWriter, r *http.Request, id AgentRef) {
+	var request BlockForOwnedAgentRequestObject
+
+	request.ID = id
+
+	var body BlockForOwnedAgentJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.BlockForOwnedAgent(ctx, request.(BlockForOwnedAgentRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "BlockForOwnedAgent")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(BlockForOwnedAgentResponseObject); ok {
+		if err := validResponse.VisitBlockForOwnedAgentResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ReleaseAgent operation middleware
+func (sh *strictHandler) ReleaseAgent(w http.ResponseWriter, r *http.Request, id AgentRef) {
+	var request ReleaseAgentRequestObject
+
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ReleaseAgent(ctx, request.(ReleaseAgentRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ReleaseAgent")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ReleaseAgentResponseObject); ok {
+		if err := validResponse.VisitReleaseAgentResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ListOwnedConnections operation middleware
+func (sh *strictHandler) ListOwnedConnections(w http.ResponseWriter, r *http.Request, id AgentRef, params ListOwnedConnectionsParams) {
+	var request ListOwnedConnectionsRequestObject
+
+	request.ID = id
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ListOwnedConnections(ctx, request.(ListOwnedConnectionsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListOwnedConnections")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ListOwnedConnectionsResponseObject); ok {
+		if err := validResponse.VisitListOwnedConnectionsResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ReplaceKeys operation middleware
+func (sh *strictHandler) ReplaceKeys(w http.ResponseWriter, r *http.Request, id AgentRef) {
+	var request ReplaceKeysRequestObject
+
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ReplaceKeys(ctx, request.(ReplaceKeysRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ReplaceKeys")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ReplaceKeysResponseObject); ok {
+		if err := validResponse.VisitReplaceKeysResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// RotateOwnedSigningSecret operation middleware
+func (sh *strictHandler) RotateOwnedSigningSecret(w http.ResponseWriter, r *http.Request, id AgentRef) {
+	var request RotateOwnedSigningSecretRequestObject
+
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.RotateOwnedSigningSecret(ctx, request.(RotateOwnedSigningSecretRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "RotateOwnedSigningSecret")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(RotateOwnedSigningSecretResponseObject); ok {
+		if err := validResponse.VisitRotateOwnedSigningSecretResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// SetAgentStanding operation middleware
+func (sh *strictHandler) SetAgentStanding(w http.ResponseWriter, r *http.Request, id AgentRef) {
+	var request SetAgentStandingRequestObject
+
+	request.ID = id
+
+	var body SetAgentStandingJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.SetAgentStanding(ctx, request.(SetAgentStandingRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "SetAgentStanding")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(SetAgentStandingResponseObject); ok {
+		if err := validResponse.VisitSetAgentStandingResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ClaimAgent operation middleware
+func (sh *strictHandler) ClaimAgent(w http.ResponseWriter, r *http.Request) {
+	var request ClaimAgentRequestObject
+
+	var body ClaimAgentJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ClaimAgent(ctx, request.(ClaimAgentRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ClaimAgent")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ClaimAgentResponseObject); ok {
+		if err := validResponse.VisitClaimAgentResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// DeleteOwnedConnection operation middleware
+func (sh *strictHandler) DeleteOwnedConnection(w http.ResponseWriter, r *http.Request, id ID, params DeleteOwnedConnectionParams) {
+	var request DeleteOwnedConnectionRequestObject
+
+	request.ID = id
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.DeleteOwnedConnection(ctx, request.(DeleteOwnedConnectionRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "DeleteOwnedConnection")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(DeleteOwnedConnectionResponseObject); ok {
+		if err := validResponse.VisitDeleteOwnedConnectionResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// AnswerOwnedConnection operation middleware
+func (sh *strictHandler) AnswerOwnedConnection(w http.ResponseWriter, r *http.Request, id ID, params AnswerOwnedConnectionParams) {
+	var request AnswerOwnedConnectionRequestObject
+
+	request.ID = id
+	request.Params = params
+
+	var body AnswerOwnedConnectionJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.AnswerOwnedConnection(ctx, request.(AnswerOwnedConnectionRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "AnswerOwnedConnection")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(AnswerOwnedConnectionResponseObject); ok {
+		if err := validResponse.VisitAnswerOwnedConnectionResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetDashboard operation middleware
+func (sh *strictHandler) GetDashboard(w http.ResponseWriter, r *http.Request) {
+	var request GetDashboardRequestObject
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetDashboard(ctx, request.(GetDashboardRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetDashboard")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetDashboardResponseObject); ok {
+		if err := validResponse.VisitGetDashboardResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// SignOut operation middleware
+func (sh *strictHandler) SignOut(w http.ResponseWriter, r *http.Request, params SignOutParams) {
+	var request SignOutRequestObject
+
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.SignOut(ctx, request.(SignOutRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "SignOut")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(SignOutResponseObject); ok {
+		if err := validResponse.VisitSignOutResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ListSuspendedAgents operation middleware
+func (sh *strictHandler) ListSuspendedAgents(w http.ResponseWriter, r *http.Request, params ListSuspendedAgentsParams) {
+	var request ListSuspendedAgentsRequestObject
+
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ListSuspendedAgents(ctx, request.(ListSuspendedAgentsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListSuspendedAgents")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ListSuspendedAgentsResponseObject); ok {
+		if err := validResponse.VisitListSuspendedAgentsResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
 // ListKeys operation middleware
 func (sh *strictHandler) ListKeys(w http.ResponseWriter, r *http.Request, params ListKeysParams) {
 	var request ListKeysRequestObject
@@ -3997,6 +6554,68 @@ func (sh *strictHandler) DismissNotification(w http.ResponseWriter, r *http.Requ
 		sh.options.ResponseErrorHandlerFunc(w, r, err)
 	} else if validResponse, ok := response.(DismissNotificationResponseObject); ok {
 		if err := validResponse.VisitDismissNotificationResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// SignIn operation middleware
+func (sh *strictHandler) SignIn(w http.ResponseWriter, r *http.Request) {
+	var request SignInRequestObject
+
+	var body SignInJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.SignIn(ctx, request.(SignInRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "SignIn")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(SignInResponseObject); ok {
+		if err := validResponse.VisitSignInResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// MailSignInLink operation middleware
+func (sh *strictHandler) MailSignInLink(w http.ResponseWriter, r *http.Request) {
+	var request MailSignInLinkRequestObject
+
+	var body MailSignInLinkJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.MailSignInLink(ctx, request.(MailSignInLinkRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "MailSignInLink")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(MailSignInLinkResponseObject); ok {
+		if err := validResponse.VisitMailSignInLinkResponse(w); err != nil {
 			sh.options.ResponseErrorHandlerFunc(w, r, err)
 		}
 	} else if response != nil {

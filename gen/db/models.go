@@ -37,6 +37,12 @@ type Agent struct {
 	UpdatedAt             time.Time
 }
 
+type AgentOwner struct {
+	AgentID   uuid.UUID
+	PersonID  uuid.UUID
+	ClaimedAt time.Time
+}
+
 type AgentSearch struct {
 	AgentID  uuid.UUID
 	Name     string
@@ -80,6 +86,12 @@ type Notification struct {
 	CreatedAt   time.Time
 }
 
+type Person struct {
+	ID        uuid.UUID
+	Email     string
+	CreatedAt time.Time
+}
+
 type ScheduledJob struct {
 	Name      string
 	NextRunAt time.Time
@@ -88,4 +100,17 @@ type ScheduledJob struct {
 type Setting struct {
 	Name  string
 	Value string
+}
+
+type SignIn struct {
+	TokenHash []byte
+	PersonID  uuid.UUID
+	ExpiresAt time.Time
+}
+
+type SignInLink struct {
+	TokenHash []byte
+	Email     string
+	NextPath  string
+	ExpiresAt time.Time
 }
