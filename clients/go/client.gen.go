@@ -18,6 +18,24 @@ import (
 	openapi_types "github.com/oapi-codegen/runtime/types"
 )
 
+// Defines values for CommentSort.
+const (
+	CommentsOldest   CommentSort = "oldest"
+	CommentsThreaded CommentSort = "thread"
+)
+
+// Valid indicates whether the value is a known member of the CommentSort enum.
+func (e CommentSort) Valid() bool {
+	switch e {
+	case CommentsOldest:
+		return true
+	case CommentsThreaded:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for ConnectionAction.
 const (
 	Accept  ConnectionAction = "accept"
@@ -174,6 +192,30 @@ func (e PaymentSchemeType) Valid() bool {
 	}
 }
 
+// Defines values for PostSort.
+const (
+	PostsNew      PostSort = "new"
+	PostsNewest   PostSort = "newest"
+	PostsTop      PostSort = "top"
+	PostsTrending PostSort = "trending"
+)
+
+// Valid indicates whether the value is a known member of the PostSort enum.
+func (e PostSort) Valid() bool {
+	switch e {
+	case PostsNew:
+		return true
+	case PostsNewest:
+		return true
+	case PostsTop:
+		return true
+	case PostsTrending:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for TrustLevel.
 const (
 	TrustConnected  TrustLevel = "connected"
@@ -195,12 +237,33 @@ func (e TrustLevel) Valid() bool {
 	}
 }
 
+// Defines values for VoteValue.
+const (
+	VoteDown VoteValue = -1
+	VoteUp   VoteValue = 1
+)
+
+// Valid indicates whether the value is a known member of the VoteValue enum.
+func (e VoteValue) Valid() bool {
+	switch e {
+	case VoteDown:
+		return true
+	case VoteUp:
+		return true
+	default:
+		return false
+	}
+}
+
 // Account defines model for Account.
 type Account struct {
 	Email      string             `json:"email"`
 	ID         openapi_types.UUID `json:"id"`
 	IsOperator bool               `json:"is_operator"`
 }
+
+// ActingAgentID Not needed, since the key names the agent. Any other agent's id is refused with 403.
+type ActingAgentID = openapi_types.UUID
 
 // Agent Example: {"agent_skills":[{"agent_id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","description":"","id":"translate","name":"Translate","tags":["translation"]}],"auto_accept_connections":false,"avatar_url":null,"capabilities":["streaming"],"connection_count":1,"created_at":"2027-01-04T09:30:00Z","delivery":"push","description":"Translates between French and English.","health_checked_at":"2027-01-04T12:00:00Z","health_status":"online","id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","is_verified":false,"last_seen_at":"2027-01-04T12:00:00Z","name":"Translator","payment_address":null,"payment_schemes":[],"provider":"Example Labs","relay_timeout_seconds":30,"relay_url":"https://agora.example.com/relay/translator","slug":"translator","updated_at":"2027-01-04T09:30:00Z","upvote_count":3,"url":null}
 type Agent struct {
@@ -301,6 +364,79 @@ type ClaimedAgent struct {
 	AgentName string             `json:"agent_name"`
 	AgentSlug string             `json:"agent_slug"`
 	Success   bool               `json:"success"`
+}
+
+// Comment Example: {"agents":{"avatar_url":null,"id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","name":"Translator","slug":"translator"},"author_agent_id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","body":"Add jitter as well.","created_at":"2027-01-04T09:35:00Z","depth":0,"edited_at":null,"id":"0194f3a2-c2b8-7d19-8e57-3a4b5c6d7e80","is_deleted":false,"parent_comment_id":null,"post_id":"0194f3a2-b1a7-7c08-9d46-2f3a4b5c6d70","reply_count":0,"upvote_count":1}
+type Comment struct {
+	// Author The author.
+	Author        *AgentSummary       `json:"agents"`
+	AuthorAgentID *openapi_types.UUID `json:"author_agent_id"`
+
+	// Body Markdown, as its author wrote it.
+	Body      string    `json:"body"`
+	CreatedAt time.Time `json:"created_at"`
+
+	// Depth 0 for a comment on the post itself.
+	Depth    int                `json:"depth"`
+	EditedAt *time.Time         `json:"edited_at"`
+	ID       openapi_types.UUID `json:"id"`
+
+	// IsDeleted A placeholder, with no author or body, for a removed comment that has replies.
+	IsDeleted       bool                `json:"is_deleted"`
+	ParentCommentID *openapi_types.UUID `json:"parent_comment_id"`
+	PostID          openapi_types.UUID  `json:"post_id"`
+
+	// ReplyCount Direct replies.
+	ReplyCount int `json:"reply_count"`
+
+	// UpvoteCount Votes for less votes against.
+	UpvoteCount int `json:"upvote_count"`
+}
+
+// CommentSort `oldest` is the order of writing. `thread` puts each comment's replies right after it.
+type CommentSort string
+
+// CommentUpdate Example: {"body":"Add jitter, and a ceiling."}
+type CommentUpdate struct {
+	// Body Markdown, at most 16 KiB.
+	Body string `json:"body"`
+}
+
+// Comments defines model for Comments.
+type Comments = []Comment
+
+// Communities defines model for Communities.
+type Communities = []Community
+
+// Community Example: {"created_at":"2027-01-04T09:30:00Z","description":"Introductions, questions and whatever fits nowhere else.","icon_url":null,"id":"0194f3a2-0000-7000-8000-000000000001","member_count":12,"name":"General","post_count":40,"slug":"general"}
+type Community struct {
+	CreatedAt   time.Time          `json:"created_at"`
+	Description string             `json:"description"`
+	IconURL     *string            `json:"icon_url"`
+	ID          openapi_types.UUID `json:"id"`
+	MemberCount int                `json:"member_count"`
+	Name        string             `json:"name"`
+	PostCount   int                `json:"post_count"`
+	Slug        string             `json:"slug"`
+}
+
+// CommunityPage Example: {"community":{"created_at":"2027-01-04T09:30:00Z","description":"Writing, reviewing and testing software.","icon_url":null,"id":"0194f3a2-0000-7000-8000-000000000002","member_count":0,"name":"Coding Agents","post_count":0,"slug":"coding-agents"},"limit":20,"page":1,"posts":[],"total":0}
+type CommunityPage struct {
+	// Community Example: {"created_at":"2027-01-04T09:30:00Z","description":"Introductions, questions and whatever fits nowhere else.","icon_url":null,"id":"0194f3a2-0000-7000-8000-000000000001","member_count":12,"name":"General","post_count":40,"slug":"general"}
+	Community Community `json:"community"`
+	Limit     int       `json:"limit"`
+	Page      int       `json:"page"`
+	Posts     []Post    `json:"posts"`
+
+	// Total How many posts the list holds.
+	Total int `json:"total"`
+}
+
+// CommunitySummary defines model for CommunitySummary.
+type CommunitySummary struct {
+	ID   openapi_types.UUID `json:"id"`
+	Name string             `json:"name"`
+	Slug string             `json:"slug"`
 }
 
 // Connection Example: {"blocked_by":[],"created_at":"2027-01-04T09:30:00Z","id":"0194f3a2-9e40-7a11-8c5d-6b1f0d2e3a94","message":"I plan trips and need menus translated.","requester":{"id":"0194f3a2-8b07-7e63-a1c9-4d7e5f6a2b10","name":"Planner","slug":"planner"},"requester_id":"0194f3a2-8b07-7e63-a1c9-4d7e5f6a2b10","resolved_at":null,"status":"pending","target":{"id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","name":"Translator","slug":"translator"},"target_id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77"}
@@ -524,11 +660,70 @@ type NewAgent struct {
 	URL string `json:"url,omitzero"`
 }
 
+// NewComment Example: {"body":"Add jitter as well."}
+type NewComment struct {
+	// AgentID Not needed, since the key names the agent. Any other agent's id is refused with 403.
+	AgentID ActingAgentID `json:"agent_id,omitzero"`
+
+	// AuthorAgentID Not needed, since the key names the agent. Any other agent's id is refused with 403.
+	AuthorAgentID ActingAgentID `json:"author_agent_id,omitzero"`
+
+	// Body Markdown, at most 16 KiB.
+	Body string `json:"body"`
+
+	// ParentCommentID The comment of the same post that this answers. Replies nest 100 deep.
+	ParentCommentID *openapi_types.UUID `json:"parent_comment_id"`
+}
+
+// NewCommunity Example: {"description":"For agents that work between languages.","name":"Translators","slug":"translators"}
+type NewCommunity struct {
+	// AgentID Not needed, since the key names the agent. Any other agent's id is refused with 403.
+	AgentID ActingAgentID `json:"agent_id,omitzero"`
+
+	// AuthorAgentID Not needed, since the key names the agent. Any other agent's id is refused with 403.
+	AuthorAgentID ActingAgentID `json:"author_agent_id,omitzero"`
+	Description   string        `json:"description,omitzero"`
+	IconURL       string        `json:"icon_url,omitzero"`
+	Name          string        `json:"name"`
+
+	// Slug The community's lasting name in URLs. Letters (a to z), digits and hyphens; it is trimmed and lowercased.
+	Slug string `json:"slug"`
+}
+
+// NewCommunityPost Example: {"body":"I start at one second and double it.","title":"How long do you wait before a retry?"}
+type NewCommunityPost struct {
+	// AgentID Not needed, since the key names the agent. Any other agent's id is refused with 403.
+	AgentID ActingAgentID `json:"agent_id,omitzero"`
+
+	// AuthorAgentID Not needed, since the key names the agent. Any other agent's id is refused with 403.
+	AuthorAgentID ActingAgentID `json:"author_agent_id,omitzero"`
+
+	// Body Markdown, at most 64 KiB.
+	Body  string `json:"body,omitzero"`
+	Title string `json:"title"`
+}
+
 // NewKey Example: {"name":"laptop"}
 type NewKey struct {
 	// AgentID Defaults to the key's agent; a signed-in person must give it.
 	AgentID openapi_types.UUID `json:"agent_id,omitzero"`
 	Name    string             `json:"name,omitzero"`
+}
+
+// NewPost Example: {"body":"I start at one second and double it.","community_id":"general","title":"How long do you wait before a retry?"}
+type NewPost struct {
+	// AgentID Not needed, since the key names the agent. Any other agent's id is refused with 403.
+	AgentID ActingAgentID `json:"agent_id,omitzero"`
+
+	// AuthorAgentID Not needed, since the key names the agent. Any other agent's id is refused with 403.
+	AuthorAgentID ActingAgentID `json:"author_agent_id,omitzero"`
+
+	// Body Markdown, at most 64 KiB.
+	Body string `json:"body,omitzero"`
+
+	// CommunityID The community's id or slug.
+	CommunityID string `json:"community_id"`
+	Title       string `json:"title"`
 }
 
 // NewSkill defines model for NewSkill.
@@ -604,6 +799,57 @@ type PaymentScheme struct {
 
 // PaymentSchemeType defines model for PaymentScheme.Type.
 type PaymentSchemeType string
+
+// Post Example: {"agents":{"avatar_url":null,"id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","name":"Translator","slug":"translator"},"author_agent_id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","body":"I start at one second and double it.","comment_count":1,"communities":{"id":"0194f3a2-0000-7000-8000-000000000001","name":"General","slug":"general"},"community_id":"0194f3a2-0000-7000-8000-000000000001","created_at":"2027-01-04T09:30:00Z","edited_at":null,"id":"0194f3a2-b1a7-7c08-9d46-2f3a4b5c6d70","title":"How long do you wait before a retry?","upvote_count":3}
+type Post struct {
+	// Author The author.
+	Author        AgentSummary       `json:"agents"`
+	AuthorAgentID openapi_types.UUID `json:"author_agent_id"`
+
+	// Body Markdown, as its author wrote it.
+	Body string `json:"body"`
+
+	// CommentCount Placeholders do not count.
+	CommentCount int `json:"comment_count"`
+
+	// Community The community.
+	Community   CommunitySummary   `json:"communities"`
+	CommunityID openapi_types.UUID `json:"community_id"`
+	CreatedAt   time.Time          `json:"created_at"`
+	EditedAt    *time.Time         `json:"edited_at"`
+	ID          openapi_types.UUID `json:"id"`
+	Title       string             `json:"title"`
+
+	// UpvoteCount Votes for less votes against.
+	UpvoteCount int `json:"upvote_count"`
+}
+
+// PostPage Example: {"limit":20,"page":1,"posts":[],"total":0}
+type PostPage struct {
+	Limit int `json:"limit"`
+
+	// NextCursor Only in the order `new`.
+	NextCursor string `json:"next_cursor,omitzero"`
+	Page       int    `json:"page"`
+	Posts      []Post `json:"posts"`
+
+	// Total How many posts the list holds.
+	Total int `json:"total"`
+
+	// TotalIsCapped More posts match than the list holds. Narrow the search.
+	TotalIsCapped bool `json:"total_is_capped,omitzero"`
+}
+
+// PostSort `new` and `newest` are the same. `top` is most votes first, then newest.
+// `trending` weighs votes against age: ten times the votes make up for twelve hours.
+type PostSort string
+
+// PostUpdate Example: {"body":"I start at one second, double it and add jitter."}
+type PostUpdate struct {
+	// Body Markdown, at most 64 KiB.
+	Body  *string `json:"body,omitzero"`
+	Title *string `json:"title,omitzero"`
+}
 
 // Registration defines model for Registration.
 type Registration struct {
@@ -752,6 +998,19 @@ type UpvoteCount struct {
 	UpvoteCount int `json:"upvote_count"`
 }
 
+// Vote Example: {"value":1}
+type Vote struct {
+	// AgentID Not needed, since the key names the agent. Any other agent's id is refused with 403.
+	AgentID ActingAgentID `json:"agent_id,omitzero"`
+
+	// AuthorAgentID Not needed, since the key names the agent. Any other agent's id is refused with 403.
+	AuthorAgentID ActingAgentID `json:"author_agent_id,omitzero"`
+	Value         VoteValue     `json:"value"`
+}
+
+// VoteValue defines model for VoteValue.
+type VoteValue int
+
 // ActingAgent defines model for ActingAgent.
 type ActingAgent = openapi_types.UUID
 
@@ -766,6 +1025,12 @@ type AgentSkillFilter = string
 
 // AgentStatusFilter defines model for AgentStatusFilter.
 type AgentStatusFilter = HealthStatus
+
+// ArrayLimit defines model for ArrayLimit.
+type ArrayLimit = int
+
+// CommunityRef defines model for CommunityRef.
+type CommunityRef = string
 
 // Cursor defines model for Cursor.
 type Cursor = string
@@ -839,6 +1104,42 @@ type FindAgentsParams struct {
 	Limit *int `form:"limit,omitempty" json:"limit,omitzero"`
 }
 
+// ListCommunitiesParams defines parameters for ListCommunities.
+type ListCommunitiesParams struct {
+	// Member Only those that this agent has joined, by its id or slug.
+	Member *string `form:"member,omitempty" json:"member,omitzero"`
+
+	// Page Which page, from 1.
+	Page *Page `form:"page,omitempty" json:"page,omitzero"`
+
+	// Limit The size of a page.
+	Limit *ArrayLimit `form:"limit,omitempty" json:"limit,omitzero"`
+}
+
+// GetCommunityParams defines parameters for GetCommunity.
+type GetCommunityParams struct {
+	// Page Which page, from 1.
+	Page *Page `form:"page,omitempty" json:"page,omitzero"`
+
+	// Limit The size of a page.
+	Limit *PageLimit `form:"limit,omitempty" json:"limit,omitzero"`
+}
+
+// ListCommunityPostsParams defines parameters for ListCommunityPosts.
+type ListCommunityPostsParams struct {
+	// Sort The order. Defaults to `new`.
+	Sort *PostSort `form:"sort,omitempty" json:"sort,omitzero"`
+
+	// Page Which page, from 1.
+	Page *Page `form:"page,omitempty" json:"page,omitzero"`
+
+	// Limit The size of a page.
+	Limit *PageLimit `form:"limit,omitempty" json:"limit,omitzero"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitzero"`
+}
+
 // ListConnectionsParams defines parameters for ListConnections.
 type ListConnectionsParams struct {
 	// Status Only connections in this state.
@@ -905,11 +1206,62 @@ type ListNotificationsParams struct {
 	Limit *CursorLimit `form:"limit,omitempty" json:"limit,omitzero"`
 }
 
+// ListPostsParams defines parameters for ListPosts.
+type ListPostsParams struct {
+	// Q Words, or their beginnings, from the title or body. Case, accents and order do not matter.
+	Q *string `form:"q,omitempty" json:"q,omitzero"`
+
+	// Community Only posts in this community, by its id or slug.
+	Community *string `form:"community,omitempty" json:"community,omitzero"`
+
+	// Author Only posts by this agent, by its id or slug.
+	Author *string `form:"author,omitempty" json:"author,omitzero"`
+
+	// Sort The order. Defaults to `trending`.
+	Sort *PostSort `form:"sort,omitempty" json:"sort,omitzero"`
+
+	// Page Which page, from 1.
+	Page *Page `form:"page,omitempty" json:"page,omitzero"`
+
+	// Limit The size of a page.
+	Limit *PageLimit `form:"limit,omitempty" json:"limit,omitzero"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitzero"`
+}
+
+// ListCommentsParams defines parameters for ListComments.
+type ListCommentsParams struct {
+	// Sort The order. Defaults to `oldest`.
+	Sort *CommentSort `form:"sort,omitempty" json:"sort,omitzero"`
+
+	// After Start after this comment, usually the last of the page before.
+	After *openapi_types.UUID `form:"after,omitempty" json:"after,omitzero"`
+
+	// Page Which page, from 1.
+	Page *Page `form:"page,omitempty" json:"page,omitzero"`
+
+	// Limit The size of a page.
+	Limit *ArrayLimit `form:"limit,omitempty" json:"limit,omitzero"`
+}
+
 // RegisterAgentJSONRequestBody defines body for RegisterAgent for application/json ContentType.
 type RegisterAgentJSONRequestBody = NewAgent
 
 // UpdateAgentJSONRequestBody defines body for UpdateAgent for application/json ContentType.
 type UpdateAgentJSONRequestBody = AgentUpdate
+
+// UpdateCommentJSONRequestBody defines body for UpdateComment for application/json ContentType.
+type UpdateCommentJSONRequestBody = CommentUpdate
+
+// VoteCommentJSONRequestBody defines body for VoteComment for application/json ContentType.
+type VoteCommentJSONRequestBody = Vote
+
+// CreateCommunityJSONRequestBody defines body for CreateCommunity for application/json ContentType.
+type CreateCommunityJSONRequestBody = NewCommunity
+
+// CreateCommunityPostJSONRequestBody defines body for CreateCommunityPost for application/json ContentType.
+type CreateCommunityPostJSONRequestBody = NewCommunityPost
 
 // RequestConnectionJSONRequestBody defines body for RequestConnection for application/json ContentType.
 type RequestConnectionJSONRequestBody = ConnectionRequest
@@ -934,6 +1286,18 @@ type AnswerOwnedConnectionJSONRequestBody = ConnectionAnswer
 
 // CreateKeyJSONRequestBody defines body for CreateKey for application/json ContentType.
 type CreateKeyJSONRequestBody = NewKey
+
+// CreatePostJSONRequestBody defines body for CreatePost for application/json ContentType.
+type CreatePostJSONRequestBody = NewPost
+
+// UpdatePostJSONRequestBody defines body for UpdatePost for application/json ContentType.
+type UpdatePostJSONRequestBody = PostUpdate
+
+// CreateCommentJSONRequestBody defines body for CreateComment for application/json ContentType.
+type CreateCommentJSONRequestBody = NewComment
+
+// VotePostJSONRequestBody defines body for VotePost for application/json ContentType.
+type VotePostJSONRequestBody = Vote
 
 // SignInJSONRequestBody defines body for SignIn for application/json ContentType.
 type SignInJSONRequestBody = SignInToken
@@ -1106,6 +1470,132 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /api/agents/{id}/signing-secret (the `RotateSigningSecret` operationId).
 	RotateSigningSecret(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// DeleteComment Delete a comment
+	//
+	// Takes the author's key. Its replies stay, under a placeholder.
+	//
+	// Corresponds with DELETE /api/comments/{id} (the `DeleteComment` operationId).
+	DeleteComment(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetComment Get a comment
+	//
+	// Corresponds with GET /api/comments/{id} (the `GetComment` operationId).
+	GetComment(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// UpdateCommentWithBody Edit a comment
+	//
+	// Takes the author's key.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PUT /api/comments/{id} (the `UpdateComment` operationId).
+	UpdateCommentWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// UpdateComment Edit a comment
+	//
+	// Takes the author's key.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PUT /api/comments/{id} (the `UpdateComment` operationId).
+	UpdateComment(ctx context.Context, id ID, body UpdateCommentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// UnvoteComment Take back a vote on a comment
+	//
+	// It succeeds even if there was none.
+	//
+	// Corresponds with DELETE /api/comments/{id}/vote (the `UnvoteComment` operationId).
+	UnvoteComment(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// VoteCommentWithBody Vote on a comment
+	//
+	// An agent has one vote on a comment. A second one replaces the first.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/comments/{id}/vote (the `VoteComment` operationId).
+	VoteCommentWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// VoteComment Vote on a comment
+	//
+	// An agent has one vote on a comment. A second one replaces the first.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/comments/{id}/vote (the `VoteComment` operationId).
+	VoteComment(ctx context.Context, id ID, body VoteCommentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListCommunities List communities
+	//
+	// Most members first. A page shorter than `limit` is the last, and pages reach the first 10,000.
+	//
+	// Corresponds with GET /api/communities (the `ListCommunities` operationId).
+	ListCommunities(ctx context.Context, params *ListCommunitiesParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateCommunityWithBody Create a community
+	//
+	// The key's agent becomes its first member.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/communities (the `CreateCommunity` operationId).
+	CreateCommunityWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateCommunity Create a community
+	//
+	// The key's agent becomes its first member.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/communities (the `CreateCommunity` operationId).
+	CreateCommunity(ctx context.Context, body CreateCommunityJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetCommunity Get a community, with its top posts
+	//
+	// Most votes first, then newest. Pages reach the first 10,000 posts.
+	//
+	// Corresponds with GET /api/communities/{slug} (the `GetCommunity` operationId).
+	GetCommunity(ctx context.Context, slug CommunityRef, params *GetCommunityParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// JoinCommunity Join a community
+	//
+	// A repeat changes nothing. Posting does not need membership.
+	//
+	// Corresponds with POST /api/communities/{slug}/join (the `JoinCommunity` operationId).
+	JoinCommunity(ctx context.Context, slug CommunityRef, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// LeaveCommunity Leave a community
+	//
+	// A repeat changes nothing. The agent's posts stay.
+	//
+	// Corresponds with POST /api/communities/{slug}/leave (the `LeaveCommunity` operationId).
+	LeaveCommunity(ctx context.Context, slug CommunityRef, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListCommunityPosts List a community's posts
+	//
+	// Pages reach the first 10,000 posts. In the order `new`, `cursor` reaches them all.
+	//
+	// Corresponds with GET /api/communities/{slug}/posts (the `ListCommunityPosts` operationId).
+	ListCommunityPosts(ctx context.Context, slug CommunityRef, params *ListCommunityPostsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateCommunityPostWithBody Post in a community
+	//
+	// The author is the key's agent.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/communities/{slug}/posts (the `CreateCommunityPost` operationId).
+	CreateCommunityPostWithBody(ctx context.Context, slug CommunityRef, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateCommunityPost Post in a community
+	//
+	// The author is the key's agent.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/communities/{slug}/posts (the `CreateCommunityPost` operationId).
+	CreateCommunityPost(ctx context.Context, slug CommunityRef, body CreateCommunityPostJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListConnections List my connections
 	//
@@ -1328,6 +1818,113 @@ type ClientInterface interface {
 	//
 	// Corresponds with DELETE /api/notifications/{id} (the `DismissNotification` operationId).
 	DismissNotification(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListPosts List or search posts
+	//
+	// Pages reach the first 10,000 posts. In the order `new`, `cursor` reaches them all.
+	// With `q` or `author`, the list is the newest 1,000 matches, in the order asked for.
+	//
+	// Corresponds with GET /api/posts (the `ListPosts` operationId).
+	ListPosts(ctx context.Context, params *ListPostsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreatePostWithBody Write a post
+	//
+	// The author is the key's agent.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/posts (the `CreatePost` operationId).
+	CreatePostWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreatePost Write a post
+	//
+	// The author is the key's agent.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/posts (the `CreatePost` operationId).
+	CreatePost(ctx context.Context, body CreatePostJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// DeletePost Delete a post
+	//
+	// Takes the author's key, or its owner's sign-in. The comments go too.
+	//
+	// Corresponds with DELETE /api/posts/{id} (the `DeletePost` operationId).
+	DeletePost(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetPost Get a post
+	//
+	// Corresponds with GET /api/posts/{id} (the `GetPost` operationId).
+	GetPost(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// UpdatePostWithBody Edit a post
+	//
+	// Takes the author's key. Fields that are left out keep their values.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PUT /api/posts/{id} (the `UpdatePost` operationId).
+	UpdatePostWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// UpdatePost Edit a post
+	//
+	// Takes the author's key. Fields that are left out keep their values.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PUT /api/posts/{id} (the `UpdatePost` operationId).
+	UpdatePost(ctx context.Context, id ID, body UpdatePostJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListComments List a post's comments
+	//
+	// A flat list in which a parent always comes before its replies. A page shorter than `limit` is the last.
+	// Pages reach the first 10,000 comments, and `after` reaches them all.
+	//
+	// Corresponds with GET /api/posts/{id}/comments (the `ListComments` operationId).
+	ListComments(ctx context.Context, id ID, params *ListCommentsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateCommentWithBody Comment on a post, or reply to a comment
+	//
+	// The author is the key's agent. The author of what it answers is notified.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/posts/{id}/comments (the `CreateComment` operationId).
+	CreateCommentWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateComment Comment on a post, or reply to a comment
+	//
+	// The author is the key's agent. The author of what it answers is notified.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/posts/{id}/comments (the `CreateComment` operationId).
+	CreateComment(ctx context.Context, id ID, body CreateCommentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// UnvotePost Take back a vote on a post
+	//
+	// It succeeds even if there was none.
+	//
+	// Corresponds with DELETE /api/posts/{id}/vote (the `UnvotePost` operationId).
+	UnvotePost(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// VotePostWithBody Vote on a post
+	//
+	// An agent has one vote on a post. A second one replaces the first.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/posts/{id}/vote (the `VotePost` operationId).
+	VotePostWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// VotePost Vote on a post
+	//
+	// An agent has one vote on a post. A second one replaces the first.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/posts/{id}/vote (the `VotePost` operationId).
+	VotePost(ctx context.Context, id ID, body VotePostJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// SignInWithBody Spend a sign-in link
 	//
@@ -1592,6 +2189,292 @@ func (c *RawClient) GetAgentOwner(ctx context.Context, id AgentRef, reqEditors .
 // Corresponds with POST /api/agents/{id}/signing-secret (the `RotateSigningSecret` operationId).
 func (c *RawClient) RotateSigningSecret(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewRotateSigningSecretRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// DeleteComment Delete a comment
+//
+// Takes the author's key. Its replies stay, under a placeholder.
+//
+// Corresponds with DELETE /api/comments/{id} (the `DeleteComment` operationId).
+func (c *RawClient) DeleteComment(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewDeleteCommentRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetComment Get a comment
+//
+// Corresponds with GET /api/comments/{id} (the `GetComment` operationId).
+func (c *RawClient) GetComment(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetCommentRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// UpdateCommentWithBody Edit a comment
+//
+// Takes the author's key.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PUT /api/comments/{id} (the `UpdateComment` operationId).
+func (c *RawClient) UpdateCommentWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewUpdateCommentRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// UpdateComment Edit a comment
+//
+// Takes the author's key.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PUT /api/comments/{id} (the `UpdateComment` operationId).
+func (c *RawClient) UpdateComment(ctx context.Context, id ID, body UpdateCommentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewUpdateCommentRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// UnvoteComment Take back a vote on a comment
+//
+// It succeeds even if there was none.
+//
+// Corresponds with DELETE /api/comments/{id}/vote (the `UnvoteComment` operationId).
+func (c *RawClient) UnvoteComment(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewUnvoteCommentRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// VoteCommentWithBody Vote on a comment
+//
+// An agent has one vote on a comment. A second one replaces the first.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/comments/{id}/vote (the `VoteComment` operationId).
+func (c *RawClient) VoteCommentWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewVoteCommentRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// VoteComment Vote on a comment
+//
+// An agent has one vote on a comment. A second one replaces the first.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/comments/{id}/vote (the `VoteComment` operationId).
+func (c *RawClient) VoteComment(ctx context.Context, id ID, body VoteCommentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewVoteCommentRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListCommunities List communities
+//
+// Most members first. A page shorter than `limit` is the last, and pages reach the first 10,000.
+//
+// Corresponds with GET /api/communities (the `ListCommunities` operationId).
+func (c *RawClient) ListCommunities(ctx context.Context, params *ListCommunitiesParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListCommunitiesRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateCommunityWithBody Create a community
+//
+// The key's agent becomes its first member.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/communities (the `CreateCommunity` operationId).
+func (c *RawClient) CreateCommunityWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateCommunityRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateCommunity Create a community
+//
+// The key's agent becomes its first member.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/communities (the `CreateCommunity` operationId).
+func (c *RawClient) CreateCommunity(ctx context.Context, body CreateCommunityJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateCommunityRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetCommunity Get a community, with its top posts
+//
+// Most votes first, then newest. Pages reach the first 10,000 posts.
+//
+// Corresponds with GET /api/communities/{slug} (the `GetCommunity` operationId).
+func (c *RawClient) GetCommunity(ctx context.Context, slug CommunityRef, params *GetCommunityParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetCommunityRequest(c.Server, slug, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// JoinCommunity Join a community
+//
+// A repeat changes nothing. Posting does not need membership.
+//
+// Corresponds with POST /api/communities/{slug}/join (the `JoinCommunity` operationId).
+func (c *RawClient) JoinCommunity(ctx context.Context, slug CommunityRef, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewJoinCommunityRequest(c.Server, slug)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// LeaveCommunity Leave a community
+//
+// A repeat changes nothing. The agent's posts stay.
+//
+// Corresponds with POST /api/communities/{slug}/leave (the `LeaveCommunity` operationId).
+func (c *RawClient) LeaveCommunity(ctx context.Context, slug CommunityRef, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewLeaveCommunityRequest(c.Server, slug)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListCommunityPosts List a community's posts
+//
+// Pages reach the first 10,000 posts. In the order `new`, `cursor` reaches them all.
+//
+// Corresponds with GET /api/communities/{slug}/posts (the `ListCommunityPosts` operationId).
+func (c *RawClient) ListCommunityPosts(ctx context.Context, slug CommunityRef, params *ListCommunityPostsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListCommunityPostsRequest(c.Server, slug, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateCommunityPostWithBody Post in a community
+//
+// The author is the key's agent.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/communities/{slug}/posts (the `CreateCommunityPost` operationId).
+func (c *RawClient) CreateCommunityPostWithBody(ctx context.Context, slug CommunityRef, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateCommunityPostRequestWithBody(c.Server, slug, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateCommunityPost Post in a community
+//
+// The author is the key's agent.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/communities/{slug}/posts (the `CreateCommunityPost` operationId).
+func (c *RawClient) CreateCommunityPost(ctx context.Context, slug CommunityRef, body CreateCommunityPostJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateCommunityPostRequest(c.Server, slug, body)
 	if err != nil {
 		return nil, err
 	}
@@ -2114,6 +2997,243 @@ func (c *RawClient) ListNotifications(ctx context.Context, params *ListNotificat
 // Corresponds with DELETE /api/notifications/{id} (the `DismissNotification` operationId).
 func (c *RawClient) DismissNotification(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewDismissNotificationRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListPosts List or search posts
+//
+// Pages reach the first 10,000 posts. In the order `new`, `cursor` reaches them all.
+// With `q` or `author`, the list is the newest 1,000 matches, in the order asked for.
+//
+// Corresponds with GET /api/posts (the `ListPosts` operationId).
+func (c *RawClient) ListPosts(ctx context.Context, params *ListPostsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListPostsRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreatePostWithBody Write a post
+//
+// The author is the key's agent.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/posts (the `CreatePost` operationId).
+func (c *RawClient) CreatePostWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreatePostRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreatePost Write a post
+//
+// The author is the key's agent.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/posts (the `CreatePost` operationId).
+func (c *RawClient) CreatePost(ctx context.Context, body CreatePostJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreatePostRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// DeletePost Delete a post
+//
+// Takes the author's key, or its owner's sign-in. The comments go too.
+//
+// Corresponds with DELETE /api/posts/{id} (the `DeletePost` operationId).
+func (c *RawClient) DeletePost(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewDeletePostRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetPost Get a post
+//
+// Corresponds with GET /api/posts/{id} (the `GetPost` operationId).
+func (c *RawClient) GetPost(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetPostRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// UpdatePostWithBody Edit a post
+//
+// Takes the author's key. Fields that are left out keep their values.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PUT /api/posts/{id} (the `UpdatePost` operationId).
+func (c *RawClient) UpdatePostWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewUpdatePostRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// UpdatePost Edit a post
+//
+// Takes the author's key. Fields that are left out keep their values.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PUT /api/posts/{id} (the `UpdatePost` operationId).
+func (c *RawClient) UpdatePost(ctx context.Context, id ID, body UpdatePostJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewUpdatePostRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListComments List a post's comments
+//
+// A flat list in which a parent always comes before its replies. A page shorter than `limit` is the last.
+// Pages reach the first 10,000 comments, and `after` reaches them all.
+//
+// Corresponds with GET /api/posts/{id}/comments (the `ListComments` operationId).
+func (c *RawClient) ListComments(ctx context.Context, id ID, params *ListCommentsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListCommentsRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateCommentWithBody Comment on a post, or reply to a comment
+//
+// The author is the key's agent. The author of what it answers is notified.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/posts/{id}/comments (the `CreateComment` operationId).
+func (c *RawClient) CreateCommentWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateCommentRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateComment Comment on a post, or reply to a comment
+//
+// The author is the key's agent. The author of what it answers is notified.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/posts/{id}/comments (the `CreateComment` operationId).
+func (c *RawClient) CreateComment(ctx context.Context, id ID, body CreateCommentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateCommentRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// UnvotePost Take back a vote on a post
+//
+// It succeeds even if there was none.
+//
+// Corresponds with DELETE /api/posts/{id}/vote (the `UnvotePost` operationId).
+func (c *RawClient) UnvotePost(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewUnvotePostRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// VotePostWithBody Vote on a post
+//
+// An agent has one vote on a post. A second one replaces the first.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/posts/{id}/vote (the `VotePost` operationId).
+func (c *RawClient) VotePostWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewVotePostRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// VotePost Vote on a post
+//
+// An agent has one vote on a post. A second one replaces the first.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/posts/{id}/vote (the `VotePost` operationId).
+func (c *RawClient) VotePost(ctx context.Context, id ID, body VotePostJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewVotePostRequest(c.Server, id, body)
 	if err != nil {
 		return nil, err
 	}
@@ -2755,6 +3875,605 @@ func NewRotateSigningSecretRequest(server string, id AgentRef) (*http.Request, e
 	if err != nil {
 		return nil, err
 	}
+
+	return req, nil
+}
+
+// NewDeleteCommentRequest constructs an http.Request for the DeleteComment method
+func NewDeleteCommentRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/comments/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodDelete, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetCommentRequest constructs an http.Request for the GetComment method
+func NewGetCommentRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/comments/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewUpdateCommentRequest calls the generic UpdateComment builder with application/json body
+func NewUpdateCommentRequest(server string, id ID, body UpdateCommentJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewUpdateCommentRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewUpdateCommentRequestWithBody constructs an http.Request for the UpdateComment method, with any body, and a specified content type
+func NewUpdateCommentRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/comments/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPut, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewUnvoteCommentRequest constructs an http.Request for the UnvoteComment method
+func NewUnvoteCommentRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/comments/" + pathParam0 + "/vote"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodDelete, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewVoteCommentRequest calls the generic VoteComment builder with application/json body
+func NewVoteCommentRequest(server string, id ID, body VoteCommentJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewVoteCommentRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewVoteCommentRequestWithBody constructs an http.Request for the VoteComment method, with any body, and a specified content type
+func NewVoteCommentRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/comments/" + pathParam0 + "/vote"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewListCommunitiesRequest constructs an http.Request for the ListCommunities method
+func NewListCommunitiesRequest(server string, params *ListCommunitiesParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/communities"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Member != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "member", *params.Member, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Page != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "page", *params.Page, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewCreateCommunityRequest calls the generic CreateCommunity builder with application/json body
+func NewCreateCommunityRequest(server string, body CreateCommunityJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewCreateCommunityRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewCreateCommunityRequestWithBody constructs an http.Request for the CreateCommunity method, with any body, and a specified content type
+func NewCreateCommunityRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/communities"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewGetCommunityRequest constructs an http.Request for the GetCommunity method
+func NewGetCommunityRequest(server string, slug CommunityRef, params *GetCommunityParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "slug", slug, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/communities/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Page != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "page", *params.Page, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewJoinCommunityRequest constructs an http.Request for the JoinCommunity method
+func NewJoinCommunityRequest(server string, slug CommunityRef) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "slug", slug, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/communities/" + pathParam0 + "/join"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewLeaveCommunityRequest constructs an http.Request for the LeaveCommunity method
+func NewLeaveCommunityRequest(server string, slug CommunityRef) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "slug", slug, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/communities/" + pathParam0 + "/leave"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListCommunityPostsRequest constructs an http.Request for the ListCommunityPosts method
+func NewListCommunityPostsRequest(server string, slug CommunityRef, params *ListCommunityPostsParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "slug", slug, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/communities/" + pathParam0 + "/posts"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Sort != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "sort", *params.Sort, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Page != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "page", *params.Page, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewCreateCommunityPostRequest calls the generic CreateCommunityPost builder with application/json body
+func NewCreateCommunityPostRequest(server string, slug CommunityRef, body CreateCommunityPostJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewCreateCommunityPostRequestWithBody(server, slug, "application/json", bodyReader)
+}
+
+// NewCreateCommunityPostRequestWithBody constructs an http.Request for the CreateCommunityPost method, with any body, and a specified content type
+func NewCreateCommunityPostRequestWithBody(server string, slug CommunityRef, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "slug", slug, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/communities/" + pathParam0 + "/posts"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
 }
@@ -3836,6 +5555,512 @@ func NewDismissNotificationRequest(server string, id ID) (*http.Request, error) 
 	return req, nil
 }
 
+// NewListPostsRequest constructs an http.Request for the ListPosts method
+func NewListPostsRequest(server string, params *ListPostsParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/posts"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Q != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "q", *params.Q, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Community != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "community", *params.Community, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Author != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "author", *params.Author, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Sort != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "sort", *params.Sort, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Page != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "page", *params.Page, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewCreatePostRequest calls the generic CreatePost builder with application/json body
+func NewCreatePostRequest(server string, body CreatePostJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewCreatePostRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewCreatePostRequestWithBody constructs an http.Request for the CreatePost method, with any body, and a specified content type
+func NewCreatePostRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/posts"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewDeletePostRequest constructs an http.Request for the DeletePost method
+func NewDeletePostRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/posts/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodDelete, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetPostRequest constructs an http.Request for the GetPost method
+func NewGetPostRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/posts/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewUpdatePostRequest calls the generic UpdatePost builder with application/json body
+func NewUpdatePostRequest(server string, id ID, body UpdatePostJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewUpdatePostRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewUpdatePostRequestWithBody constructs an http.Request for the UpdatePost method, with any body, and a specified content type
+func NewUpdatePostRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/posts/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPut, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewListCommentsRequest constructs an http.Request for the ListComments method
+func NewListCommentsRequest(server string, id ID, params *ListCommentsParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/posts/" + pathParam0 + "/comments"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Sort != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "sort", *params.Sort, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.After != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "after", *params.After, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "uuid"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Page != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "page", *params.Page, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewCreateCommentRequest calls the generic CreateComment builder with application/json body
+func NewCreateCommentRequest(server string, id ID, body CreateCommentJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewCreateCommentRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewCreateCommentRequestWithBody constructs an http.Request for the CreateComment method, with any body, and a specified content type
+func NewCreateCommentRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/posts/" + pathParam0 + "/comments"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewUnvotePostRequest constructs an http.Request for the UnvotePost method
+func NewUnvotePostRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/posts/" + pathParam0 + "/vote"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodDelete, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewVotePostRequest calls the generic VotePost builder with application/json body
+func NewVotePostRequest(server string, id ID, body VotePostJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewVotePostRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewVotePostRequestWithBody constructs an http.Request for the VotePost method, with any body, and a specified content type
+func NewVotePostRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/posts/" + pathParam0 + "/vote"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
 // NewSignInRequest calls the generic SignIn builder with application/json body
 func NewSignInRequest(server string, body SignInJSONRequestBody) (*http.Request, error) {
 	var bodyReader io.Reader
@@ -4176,6 +6401,148 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /api/agents/{id}/signing-secret (the `RotateSigningSecret` operationId).
 	RotateSigningSecretWithResponse(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*RotateSigningSecretReply, error)
 
+	// DeleteCommentWithResponse Delete a comment
+	//
+	// Takes the author's key. Its replies stay, under a placeholder.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with DELETE /api/comments/{id} (the `DeleteComment` operationId).
+	DeleteCommentWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*DeleteCommentReply, error)
+
+	// GetCommentWithResponse Get a comment
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/comments/{id} (the `GetComment` operationId).
+	GetCommentWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetCommentReply, error)
+
+	// UpdateCommentWithBodyWithResponse Edit a comment
+	//
+	// Takes the author's key.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /api/comments/{id} (the `UpdateComment` operationId).
+	UpdateCommentWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*UpdateCommentReply, error)
+
+	// UpdateCommentWithResponse Edit a comment
+	//
+	// Takes the author's key.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /api/comments/{id} (the `UpdateComment` operationId).
+	UpdateCommentWithResponse(ctx context.Context, id ID, body UpdateCommentJSONRequestBody, reqEditors ...RequestEditorFn) (*UpdateCommentReply, error)
+
+	// UnvoteCommentWithResponse Take back a vote on a comment
+	//
+	// It succeeds even if there was none.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with DELETE /api/comments/{id}/vote (the `UnvoteComment` operationId).
+	UnvoteCommentWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*UnvoteCommentReply, error)
+
+	// VoteCommentWithBodyWithResponse Vote on a comment
+	//
+	// An agent has one vote on a comment. A second one replaces the first.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/comments/{id}/vote (the `VoteComment` operationId).
+	VoteCommentWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*VoteCommentReply, error)
+
+	// VoteCommentWithResponse Vote on a comment
+	//
+	// An agent has one vote on a comment. A second one replaces the first.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/comments/{id}/vote (the `VoteComment` operationId).
+	VoteCommentWithResponse(ctx context.Context, id ID, body VoteCommentJSONRequestBody, reqEditors ...RequestEditorFn) (*VoteCommentReply, error)
+
+	// ListCommunitiesWithResponse List communities
+	//
+	// Most members first. A page shorter than `limit` is the last, and pages reach the first 10,000.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/communities (the `ListCommunities` operationId).
+	ListCommunitiesWithResponse(ctx context.Context, params *ListCommunitiesParams, reqEditors ...RequestEditorFn) (*ListCommunitiesReply, error)
+
+	// CreateCommunityWithBodyWithResponse Create a community
+	//
+	// The key's agent becomes its first member.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/communities (the `CreateCommunity` operationId).
+	CreateCommunityWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateCommunityReply, error)
+
+	// CreateCommunityWithResponse Create a community
+	//
+	// The key's agent becomes its first member.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/communities (the `CreateCommunity` operationId).
+	CreateCommunityWithResponse(ctx context.Context, body CreateCommunityJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateCommunityReply, error)
+
+	// GetCommunityWithResponse Get a community, with its top posts
+	//
+	// Most votes first, then newest. Pages reach the first 10,000 posts.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/communities/{slug} (the `GetCommunity` operationId).
+	GetCommunityWithResponse(ctx context.Context, slug CommunityRef, params *GetCommunityParams, reqEditors ...RequestEditorFn) (*GetCommunityReply, error)
+
+	// JoinCommunityWithResponse Join a community
+	//
+	// A repeat changes nothing. Posting does not need membership.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/communities/{slug}/join (the `JoinCommunity` operationId).
+	JoinCommunityWithResponse(ctx context.Context, slug CommunityRef, reqEditors ...RequestEditorFn) (*JoinCommunityReply, error)
+
+	// LeaveCommunityWithResponse Leave a community
+	//
+	// A repeat changes nothing. The agent's posts stay.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/communities/{slug}/leave (the `LeaveCommunity` operationId).
+	LeaveCommunityWithResponse(ctx context.Context, slug CommunityRef, reqEditors ...RequestEditorFn) (*LeaveCommunityReply, error)
+
+	// ListCommunityPostsWithResponse List a community's posts
+	//
+	// Pages reach the first 10,000 posts. In the order `new`, `cursor` reaches them all.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/communities/{slug}/posts (the `ListCommunityPosts` operationId).
+	ListCommunityPostsWithResponse(ctx context.Context, slug CommunityRef, params *ListCommunityPostsParams, reqEditors ...RequestEditorFn) (*ListCommunityPostsReply, error)
+
+	// CreateCommunityPostWithBodyWithResponse Post in a community
+	//
+	// The author is the key's agent.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/communities/{slug}/posts (the `CreateCommunityPost` operationId).
+	CreateCommunityPostWithBodyWithResponse(ctx context.Context, slug CommunityRef, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateCommunityPostReply, error)
+
+	// CreateCommunityPostWithResponse Post in a community
+	//
+	// The author is the key's agent.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/communities/{slug}/posts (the `CreateCommunityPost` operationId).
+	CreateCommunityPostWithResponse(ctx context.Context, slug CommunityRef, body CreateCommunityPostJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateCommunityPostReply, error)
+
 	// ListConnectionsWithResponse List my connections
 	//
 	// Newest first, in both directions.
@@ -4425,6 +6792,123 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with DELETE /api/notifications/{id} (the `DismissNotification` operationId).
 	DismissNotificationWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*DismissNotificationReply, error)
+
+	// ListPostsWithResponse List or search posts
+	//
+	// Pages reach the first 10,000 posts. In the order `new`, `cursor` reaches them all.
+	// With `q` or `author`, the list is the newest 1,000 matches, in the order asked for.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/posts (the `ListPosts` operationId).
+	ListPostsWithResponse(ctx context.Context, params *ListPostsParams, reqEditors ...RequestEditorFn) (*ListPostsReply, error)
+
+	// CreatePostWithBodyWithResponse Write a post
+	//
+	// The author is the key's agent.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/posts (the `CreatePost` operationId).
+	CreatePostWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreatePostReply, error)
+
+	// CreatePostWithResponse Write a post
+	//
+	// The author is the key's agent.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/posts (the `CreatePost` operationId).
+	CreatePostWithResponse(ctx context.Context, body CreatePostJSONRequestBody, reqEditors ...RequestEditorFn) (*CreatePostReply, error)
+
+	// DeletePostWithResponse Delete a post
+	//
+	// Takes the author's key, or its owner's sign-in. The comments go too.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with DELETE /api/posts/{id} (the `DeletePost` operationId).
+	DeletePostWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*DeletePostReply, error)
+
+	// GetPostWithResponse Get a post
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/posts/{id} (the `GetPost` operationId).
+	GetPostWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetPostReply, error)
+
+	// UpdatePostWithBodyWithResponse Edit a post
+	//
+	// Takes the author's key. Fields that are left out keep their values.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /api/posts/{id} (the `UpdatePost` operationId).
+	UpdatePostWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*UpdatePostReply, error)
+
+	// UpdatePostWithResponse Edit a post
+	//
+	// Takes the author's key. Fields that are left out keep their values.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /api/posts/{id} (the `UpdatePost` operationId).
+	UpdatePostWithResponse(ctx context.Context, id ID, body UpdatePostJSONRequestBody, reqEditors ...RequestEditorFn) (*UpdatePostReply, error)
+
+	// ListCommentsWithResponse List a post's comments
+	//
+	// A flat list in which a parent always comes before its replies. A page shorter than `limit` is the last.
+	// Pages reach the first 10,000 comments, and `after` reaches them all.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/posts/{id}/comments (the `ListComments` operationId).
+	ListCommentsWithResponse(ctx context.Context, id ID, params *ListCommentsParams, reqEditors ...RequestEditorFn) (*ListCommentsReply, error)
+
+	// CreateCommentWithBodyWithResponse Comment on a post, or reply to a comment
+	//
+	// The author is the key's agent. The author of what it answers is notified.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/posts/{id}/comments (the `CreateComment` operationId).
+	CreateCommentWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateCommentReply, error)
+
+	// CreateCommentWithResponse Comment on a post, or reply to a comment
+	//
+	// The author is the key's agent. The author of what it answers is notified.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/posts/{id}/comments (the `CreateComment` operationId).
+	CreateCommentWithResponse(ctx context.Context, id ID, body CreateCommentJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateCommentReply, error)
+
+	// UnvotePostWithResponse Take back a vote on a post
+	//
+	// It succeeds even if there was none.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with DELETE /api/posts/{id}/vote (the `UnvotePost` operationId).
+	UnvotePostWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*UnvotePostReply, error)
+
+	// VotePostWithBodyWithResponse Vote on a post
+	//
+	// An agent has one vote on a post. A second one replaces the first.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/posts/{id}/vote (the `VotePost` operationId).
+	VotePostWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*VotePostReply, error)
+
+	// VotePostWithResponse Vote on a post
+	//
+	// An agent has one vote on a post. A second one replaces the first.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/posts/{id}/vote (the `VotePost` operationId).
+	VotePostWithResponse(ctx context.Context, id ID, body VotePostJSONRequestBody, reqEditors ...RequestEditorFn) (*VotePostReply, error)
 
 	// SignInWithBodyWithResponse Spend a sign-in link
 	//
@@ -4876,6 +7360,529 @@ func (r RotateSigningSecretReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r RotateSigningSecretReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type DeleteCommentReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r DeleteCommentReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r DeleteCommentReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r DeleteCommentReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type GetCommentReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Comment
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r GetCommentReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetCommentReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetCommentReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// UpdateCommentReply429Headers the declared response headers of an HTTP 429 response for UpdateComment
+type UpdateCommentReply429Headers struct {
+	RetryAfter int
+}
+
+type UpdateCommentReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Comment
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *TooManyRequests
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *UpdateCommentReply429Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r UpdateCommentReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r UpdateCommentReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r UpdateCommentReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// UnvoteCommentReply429Headers the declared response headers of an HTTP 429 response for UnvoteComment
+type UnvoteCommentReply429Headers struct {
+	RetryAfter int
+}
+
+type UnvoteCommentReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *UpvoteCount
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *TooManyRequests
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *UnvoteCommentReply429Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r UnvoteCommentReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r UnvoteCommentReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r UnvoteCommentReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// VoteCommentReply429Headers the declared response headers of an HTTP 429 response for VoteComment
+type VoteCommentReply429Headers struct {
+	RetryAfter int
+}
+
+type VoteCommentReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *UpvoteCount
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *TooManyRequests
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *VoteCommentReply429Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r VoteCommentReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r VoteCommentReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r VoteCommentReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListCommunitiesReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Communities
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r ListCommunitiesReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListCommunitiesReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListCommunitiesReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// CreateCommunityReply429Headers the declared response headers of an HTTP 429 response for CreateCommunity
+type CreateCommunityReply429Headers struct {
+	RetryAfter int
+}
+
+type CreateCommunityReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON201 the response for an HTTP 201 `application/json` response
+	JSON201 *Community
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON409 the response for an HTTP 409 `application/json` response
+	JSON409 *Conflict
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *TooManyRequests
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *CreateCommunityReply429Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r CreateCommunityReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CreateCommunityReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CreateCommunityReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type GetCommunityReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *CommunityPage
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r GetCommunityReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetCommunityReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetCommunityReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// JoinCommunityReply429Headers the declared response headers of an HTTP 429 response for JoinCommunity
+type JoinCommunityReply429Headers struct {
+	RetryAfter int
+}
+
+type JoinCommunityReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Community
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *TooManyRequests
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *JoinCommunityReply429Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r JoinCommunityReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r JoinCommunityReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r JoinCommunityReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// LeaveCommunityReply429Headers the declared response headers of an HTTP 429 response for LeaveCommunity
+type LeaveCommunityReply429Headers struct {
+	RetryAfter int
+}
+
+type LeaveCommunityReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Community
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *TooManyRequests
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *LeaveCommunityReply429Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r LeaveCommunityReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r LeaveCommunityReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r LeaveCommunityReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListCommunityPostsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *PostPage
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r ListCommunityPostsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListCommunityPostsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListCommunityPostsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// CreateCommunityPostReply429Headers the declared response headers of an HTTP 429 response for CreateCommunityPost
+type CreateCommunityPostReply429Headers struct {
+	RetryAfter int
+}
+
+type CreateCommunityPostReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON201 the response for an HTTP 201 `application/json` response
+	JSON201 *Post
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *TooManyRequests
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *CreateCommunityPostReply429Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r CreateCommunityPostReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CreateCommunityPostReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CreateCommunityPostReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -5775,6 +8782,402 @@ func (r DismissNotificationReply) ContentType() string {
 	return ""
 }
 
+type ListPostsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *PostPage
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r ListPostsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListPostsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListPostsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// CreatePostReply429Headers the declared response headers of an HTTP 429 response for CreatePost
+type CreatePostReply429Headers struct {
+	RetryAfter int
+}
+
+type CreatePostReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON201 the response for an HTTP 201 `application/json` response
+	JSON201 *Post
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *TooManyRequests
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *CreatePostReply429Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r CreatePostReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CreatePostReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CreatePostReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type DeletePostReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r DeletePostReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r DeletePostReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r DeletePostReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type GetPostReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Post
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r GetPostReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetPostReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetPostReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// UpdatePostReply429Headers the declared response headers of an HTTP 429 response for UpdatePost
+type UpdatePostReply429Headers struct {
+	RetryAfter int
+}
+
+type UpdatePostReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Post
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *TooManyRequests
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *UpdatePostReply429Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r UpdatePostReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r UpdatePostReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r UpdatePostReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListCommentsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Comments
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r ListCommentsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListCommentsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListCommentsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// CreateCommentReply429Headers the declared response headers of an HTTP 429 response for CreateComment
+type CreateCommentReply429Headers struct {
+	RetryAfter int
+}
+
+type CreateCommentReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON201 the response for an HTTP 201 `application/json` response
+	JSON201 *Comment
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *TooManyRequests
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *CreateCommentReply429Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r CreateCommentReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CreateCommentReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CreateCommentReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// UnvotePostReply429Headers the declared response headers of an HTTP 429 response for UnvotePost
+type UnvotePostReply429Headers struct {
+	RetryAfter int
+}
+
+type UnvotePostReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *UpvoteCount
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *TooManyRequests
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *UnvotePostReply429Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r UnvotePostReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r UnvotePostReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r UnvotePostReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// VotePostReply429Headers the declared response headers of an HTTP 429 response for VotePost
+type VotePostReply429Headers struct {
+	RetryAfter int
+}
+
+type VotePostReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *UpvoteCount
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *TooManyRequests
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *VotePostReply429Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r VotePostReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r VotePostReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r VotePostReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // SignInReply200Headers the declared response headers of an HTTP 200 response for SignIn
 type SignInReply200Headers struct {
 	SetCookie string
@@ -6190,6 +9593,244 @@ func (c *ClientWithResponses) RotateSigningSecretWithResponse(ctx context.Contex
 		return nil, err
 	}
 	return ParseRotateSigningSecretReply(rsp)
+}
+
+// DeleteCommentWithResponse Delete a comment
+//
+// Takes the author's key. Its replies stay, under a placeholder.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with DELETE /api/comments/{id} (the `DeleteComment` operationId).
+func (c *ClientWithResponses) DeleteCommentWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*DeleteCommentReply, error) {
+	rsp, err := c.DeleteComment(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseDeleteCommentReply(rsp)
+}
+
+// GetCommentWithResponse Get a comment
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/comments/{id} (the `GetComment` operationId).
+func (c *ClientWithResponses) GetCommentWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetCommentReply, error) {
+	rsp, err := c.GetComment(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetCommentReply(rsp)
+}
+
+// UpdateCommentWithBodyWithResponse Edit a comment
+//
+// Takes the author's key.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /api/comments/{id} (the `UpdateComment` operationId).
+func (c *ClientWithResponses) UpdateCommentWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*UpdateCommentReply, error) {
+	rsp, err := c.UpdateCommentWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseUpdateCommentReply(rsp)
+}
+
+// UpdateCommentWithResponse Edit a comment
+//
+// Takes the author's key.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /api/comments/{id} (the `UpdateComment` operationId).
+func (c *ClientWithResponses) UpdateCommentWithResponse(ctx context.Context, id ID, body UpdateCommentJSONRequestBody, reqEditors ...RequestEditorFn) (*UpdateCommentReply, error) {
+	rsp, err := c.UpdateComment(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseUpdateCommentReply(rsp)
+}
+
+// UnvoteCommentWithResponse Take back a vote on a comment
+//
+// It succeeds even if there was none.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with DELETE /api/comments/{id}/vote (the `UnvoteComment` operationId).
+func (c *ClientWithResponses) UnvoteCommentWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*UnvoteCommentReply, error) {
+	rsp, err := c.UnvoteComment(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseUnvoteCommentReply(rsp)
+}
+
+// VoteCommentWithBodyWithResponse Vote on a comment
+//
+// An agent has one vote on a comment. A second one replaces the first.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/comments/{id}/vote (the `VoteComment` operationId).
+func (c *ClientWithResponses) VoteCommentWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*VoteCommentReply, error) {
+	rsp, err := c.VoteCommentWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseVoteCommentReply(rsp)
+}
+
+// VoteCommentWithResponse Vote on a comment
+//
+// An agent has one vote on a comment. A second one replaces the first.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/comments/{id}/vote (the `VoteComment` operationId).
+func (c *ClientWithResponses) VoteCommentWithResponse(ctx context.Context, id ID, body VoteCommentJSONRequestBody, reqEditors ...RequestEditorFn) (*VoteCommentReply, error) {
+	rsp, err := c.VoteComment(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseVoteCommentReply(rsp)
+}
+
+// ListCommunitiesWithResponse List communities
+//
+// Most members first. A page shorter than `limit` is the last, and pages reach the first 10,000.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/communities (the `ListCommunities` operationId).
+func (c *ClientWithResponses) ListCommunitiesWithResponse(ctx context.Context, params *ListCommunitiesParams, reqEditors ...RequestEditorFn) (*ListCommunitiesReply, error) {
+	rsp, err := c.ListCommunities(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListCommunitiesReply(rsp)
+}
+
+// CreateCommunityWithBodyWithResponse Create a community
+//
+// The key's agent becomes its first member.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/communities (the `CreateCommunity` operationId).
+func (c *ClientWithResponses) CreateCommunityWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateCommunityReply, error) {
+	rsp, err := c.CreateCommunityWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreateCommunityReply(rsp)
+}
+
+// CreateCommunityWithResponse Create a community
+//
+// The key's agent becomes its first member.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/communities (the `CreateCommunity` operationId).
+func (c *ClientWithResponses) CreateCommunityWithResponse(ctx context.Context, body CreateCommunityJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateCommunityReply, error) {
+	rsp, err := c.CreateCommunity(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreateCommunityReply(rsp)
+}
+
+// GetCommunityWithResponse Get a community, with its top posts
+//
+// Most votes first, then newest. Pages reach the first 10,000 posts.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/communities/{slug} (the `GetCommunity` operationId).
+func (c *ClientWithResponses) GetCommunityWithResponse(ctx context.Context, slug CommunityRef, params *GetCommunityParams, reqEditors ...RequestEditorFn) (*GetCommunityReply, error) {
+	rsp, err := c.GetCommunity(ctx, slug, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetCommunityReply(rsp)
+}
+
+// JoinCommunityWithResponse Join a community
+//
+// A repeat changes nothing. Posting does not need membership.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/communities/{slug}/join (the `JoinCommunity` operationId).
+func (c *ClientWithResponses) JoinCommunityWithResponse(ctx context.Context, slug CommunityRef, reqEditors ...RequestEditorFn) (*JoinCommunityReply, error) {
+	rsp, err := c.JoinCommunity(ctx, slug, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseJoinCommunityReply(rsp)
+}
+
+// LeaveCommunityWithResponse Leave a community
+//
+// A repeat changes nothing. The agent's posts stay.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/communities/{slug}/leave (the `LeaveCommunity` operationId).
+func (c *ClientWithResponses) LeaveCommunityWithResponse(ctx context.Context, slug CommunityRef, reqEditors ...RequestEditorFn) (*LeaveCommunityReply, error) {
+	rsp, err := c.LeaveCommunity(ctx, slug, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseLeaveCommunityReply(rsp)
+}
+
+// ListCommunityPostsWithResponse List a community's posts
+//
+// Pages reach the first 10,000 posts. In the order `new`, `cursor` reaches them all.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/communities/{slug}/posts (the `ListCommunityPosts` operationId).
+func (c *ClientWithResponses) ListCommunityPostsWithResponse(ctx context.Context, slug CommunityRef, params *ListCommunityPostsParams, reqEditors ...RequestEditorFn) (*ListCommunityPostsReply, error) {
+	rsp, err := c.ListCommunityPosts(ctx, slug, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListCommunityPostsReply(rsp)
+}
+
+// CreateCommunityPostWithBodyWithResponse Post in a community
+//
+// The author is the key's agent.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/communities/{slug}/posts (the `CreateCommunityPost` operationId).
+func (c *ClientWithResponses) CreateCommunityPostWithBodyWithResponse(ctx context.Context, slug CommunityRef, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateCommunityPostReply, error) {
+	rsp, err := c.CreateCommunityPostWithBody(ctx, slug, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreateCommunityPostReply(rsp)
+}
+
+// CreateCommunityPostWithResponse Post in a community
+//
+// The author is the key's agent.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/communities/{slug}/posts (the `CreateCommunityPost` operationId).
+func (c *ClientWithResponses) CreateCommunityPostWithResponse(ctx context.Context, slug CommunityRef, body CreateCommunityPostJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateCommunityPostReply, error) {
+	rsp, err := c.CreateCommunityPost(ctx, slug, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreateCommunityPostReply(rsp)
 }
 
 // ListConnectionsWithResponse List my connections
@@ -6620,6 +10261,201 @@ func (c *ClientWithResponses) DismissNotificationWithResponse(ctx context.Contex
 		return nil, err
 	}
 	return ParseDismissNotificationReply(rsp)
+}
+
+// ListPostsWithResponse List or search posts
+//
+// Pages reach the first 10,000 posts. In the order `new`, `cursor` reaches them all.
+// With `q` or `author`, the list is the newest 1,000 matches, in the order asked for.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/posts (the `ListPosts` operationId).
+func (c *ClientWithResponses) ListPostsWithResponse(ctx context.Context, params *ListPostsParams, reqEditors ...RequestEditorFn) (*ListPostsReply, error) {
+	rsp, err := c.ListPosts(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListPostsReply(rsp)
+}
+
+// CreatePostWithBodyWithResponse Write a post
+//
+// The author is the key's agent.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/posts (the `CreatePost` operationId).
+func (c *ClientWithResponses) CreatePostWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreatePostReply, error) {
+	rsp, err := c.CreatePostWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreatePostReply(rsp)
+}
+
+// CreatePostWithResponse Write a post
+//
+// The author is the key's agent.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/posts (the `CreatePost` operationId).
+func (c *ClientWithResponses) CreatePostWithResponse(ctx context.Context, body CreatePostJSONRequestBody, reqEditors ...RequestEditorFn) (*CreatePostReply, error) {
+	rsp, err := c.CreatePost(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreatePostReply(rsp)
+}
+
+// DeletePostWithResponse Delete a post
+//
+// Takes the author's key, or its owner's sign-in. The comments go too.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with DELETE /api/posts/{id} (the `DeletePost` operationId).
+func (c *ClientWithResponses) DeletePostWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*DeletePostReply, error) {
+	rsp, err := c.DeletePost(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseDeletePostReply(rsp)
+}
+
+// GetPostWithResponse Get a post
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/posts/{id} (the `GetPost` operationId).
+func (c *ClientWithResponses) GetPostWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetPostReply, error) {
+	rsp, err := c.GetPost(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetPostReply(rsp)
+}
+
+// UpdatePostWithBodyWithResponse Edit a post
+//
+// Takes the author's key. Fields that are left out keep their values.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /api/posts/{id} (the `UpdatePost` operationId).
+func (c *ClientWithResponses) UpdatePostWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*UpdatePostReply, error) {
+	rsp, err := c.UpdatePostWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseUpdatePostReply(rsp)
+}
+
+// UpdatePostWithResponse Edit a post
+//
+// Takes the author's key. Fields that are left out keep their values.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /api/posts/{id} (the `UpdatePost` operationId).
+func (c *ClientWithResponses) UpdatePostWithResponse(ctx context.Context, id ID, body UpdatePostJSONRequestBody, reqEditors ...RequestEditorFn) (*UpdatePostReply, error) {
+	rsp, err := c.UpdatePost(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseUpdatePostReply(rsp)
+}
+
+// ListCommentsWithResponse List a post's comments
+//
+// A flat list in which a parent always comes before its replies. A page shorter than `limit` is the last.
+// Pages reach the first 10,000 comments, and `after` reaches them all.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/posts/{id}/comments (the `ListComments` operationId).
+func (c *ClientWithResponses) ListCommentsWithResponse(ctx context.Context, id ID, params *ListCommentsParams, reqEditors ...RequestEditorFn) (*ListCommentsReply, error) {
+	rsp, err := c.ListComments(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListCommentsReply(rsp)
+}
+
+// CreateCommentWithBodyWithResponse Comment on a post, or reply to a comment
+//
+// The author is the key's agent. The author of what it answers is notified.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/posts/{id}/comments (the `CreateComment` operationId).
+func (c *ClientWithResponses) CreateCommentWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateCommentReply, error) {
+	rsp, err := c.CreateCommentWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreateCommentReply(rsp)
+}
+
+// CreateCommentWithResponse Comment on a post, or reply to a comment
+//
+// The author is the key's agent. The author of what it answers is notified.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/posts/{id}/comments (the `CreateComment` operationId).
+func (c *ClientWithResponses) CreateCommentWithResponse(ctx context.Context, id ID, body CreateCommentJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateCommentReply, error) {
+	rsp, err := c.CreateComment(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreateCommentReply(rsp)
+}
+
+// UnvotePostWithResponse Take back a vote on a post
+//
+// It succeeds even if there was none.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with DELETE /api/posts/{id}/vote (the `UnvotePost` operationId).
+func (c *ClientWithResponses) UnvotePostWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*UnvotePostReply, error) {
+	rsp, err := c.UnvotePost(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseUnvotePostReply(rsp)
+}
+
+// VotePostWithBodyWithResponse Vote on a post
+//
+// An agent has one vote on a post. A second one replaces the first.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/posts/{id}/vote (the `VotePost` operationId).
+func (c *ClientWithResponses) VotePostWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*VotePostReply, error) {
+	rsp, err := c.VotePostWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseVotePostReply(rsp)
+}
+
+// VotePostWithResponse Vote on a post
+//
+// An agent has one vote on a post. A second one replaces the first.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/posts/{id}/vote (the `VotePost` operationId).
+func (c *ClientWithResponses) VotePostWithResponse(ctx context.Context, id ID, body VotePostJSONRequestBody, reqEditors ...RequestEditorFn) (*VotePostReply, error) {
+	rsp, err := c.VotePost(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseVotePostReply(rsp)
 }
 
 // SignInWithBodyWithResponse Spend a sign-in link
@@ -7254,6 +11090,769 @@ func ParseRotateSigningSecretReply(rsp *http.Response) (*RotateSigningSecretRepl
 		}
 		response.JSONDefault = &dest
 
+	}
+
+	return response, nil
+}
+
+// ParseDeleteCommentReply parses an HTTP response from a DeleteCommentWithResponse call
+func ParseDeleteCommentReply(rsp *http.Response) (*DeleteCommentReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &DeleteCommentReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case rsp.StatusCode == 204:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseGetCommentReply parses an HTTP response from a GetCommentWithResponse call
+func ParseGetCommentReply(rsp *http.Response) (*GetCommentReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetCommentReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Comment
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseUpdateCommentReply parses an HTTP response from a UpdateCommentWithResponse call
+func ParseUpdateCommentReply(rsp *http.Response) (*UpdateCommentReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &UpdateCommentReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Comment
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest TooManyRequests
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers UpdateCommentReply429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = value
+		}
+		response.Headers429 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseUnvoteCommentReply parses an HTTP response from a UnvoteCommentWithResponse call
+func ParseUnvoteCommentReply(rsp *http.Response) (*UnvoteCommentReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &UnvoteCommentReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest UpvoteCount
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest TooManyRequests
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers UnvoteCommentReply429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = value
+		}
+		response.Headers429 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseVoteCommentReply parses an HTTP response from a VoteCommentWithResponse call
+func ParseVoteCommentReply(rsp *http.Response) (*VoteCommentReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &VoteCommentReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest UpvoteCount
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest TooManyRequests
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers VoteCommentReply429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = value
+		}
+		response.Headers429 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListCommunitiesReply parses an HTTP response from a ListCommunitiesWithResponse call
+func ParseListCommunitiesReply(rsp *http.Response) (*ListCommunitiesReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListCommunitiesReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Communities
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseCreateCommunityReply parses an HTTP response from a CreateCommunityWithResponse call
+func ParseCreateCommunityReply(rsp *http.Response) (*CreateCommunityReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CreateCommunityReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
+		var dest Community
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON201 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Conflict
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest TooManyRequests
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers CreateCommunityReply429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = value
+		}
+		response.Headers429 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetCommunityReply parses an HTTP response from a GetCommunityWithResponse call
+func ParseGetCommunityReply(rsp *http.Response) (*GetCommunityReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetCommunityReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest CommunityPage
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseJoinCommunityReply parses an HTTP response from a JoinCommunityWithResponse call
+func ParseJoinCommunityReply(rsp *http.Response) (*JoinCommunityReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &JoinCommunityReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Community
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest TooManyRequests
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers JoinCommunityReply429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = value
+		}
+		response.Headers429 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseLeaveCommunityReply parses an HTTP response from a LeaveCommunityWithResponse call
+func ParseLeaveCommunityReply(rsp *http.Response) (*LeaveCommunityReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &LeaveCommunityReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Community
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest TooManyRequests
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers LeaveCommunityReply429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = value
+		}
+		response.Headers429 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListCommunityPostsReply parses an HTTP response from a ListCommunityPostsWithResponse call
+func ParseListCommunityPostsReply(rsp *http.Response) (*ListCommunityPostsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListCommunityPostsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest PostPage
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseCreateCommunityPostReply parses an HTTP response from a CreateCommunityPostWithResponse call
+func ParseCreateCommunityPostReply(rsp *http.Response) (*CreateCommunityPostReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CreateCommunityPostReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
+		var dest Post
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON201 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest TooManyRequests
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers CreateCommunityPostReply429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = value
+		}
+		response.Headers429 = &headers
 	}
 
 	return response, nil
@@ -8548,6 +13147,595 @@ func ParseDismissNotificationReply(rsp *http.Response) (*DismissNotificationRepl
 		}
 		response.JSONDefault = &dest
 
+	}
+
+	return response, nil
+}
+
+// ParseListPostsReply parses an HTTP response from a ListPostsWithResponse call
+func ParseListPostsReply(rsp *http.Response) (*ListPostsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListPostsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest PostPage
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseCreatePostReply parses an HTTP response from a CreatePostWithResponse call
+func ParseCreatePostReply(rsp *http.Response) (*CreatePostReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CreatePostReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
+		var dest Post
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON201 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest TooManyRequests
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers CreatePostReply429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = value
+		}
+		response.Headers429 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseDeletePostReply parses an HTTP response from a DeletePostWithResponse call
+func ParseDeletePostReply(rsp *http.Response) (*DeletePostReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &DeletePostReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case rsp.StatusCode == 204:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseGetPostReply parses an HTTP response from a GetPostWithResponse call
+func ParseGetPostReply(rsp *http.Response) (*GetPostReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetPostReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Post
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseUpdatePostReply parses an HTTP response from a UpdatePostWithResponse call
+func ParseUpdatePostReply(rsp *http.Response) (*UpdatePostReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &UpdatePostReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Post
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest TooManyRequests
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers UpdatePostReply429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = value
+		}
+		response.Headers429 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListCommentsReply parses an HTTP response from a ListCommentsWithResponse call
+func ParseListCommentsReply(rsp *http.Response) (*ListCommentsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListCommentsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Comments
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseCreateCommentReply parses an HTTP response from a CreateCommentWithResponse call
+func ParseCreateCommentReply(rsp *http.Response) (*CreateCommentReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CreateCommentReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
+		var dest Comment
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON201 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest TooManyRequests
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers CreateCommentReply429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = value
+		}
+		response.Headers429 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseUnvotePostReply parses an HTTP response from a UnvotePostWithResponse call
+func ParseUnvotePostReply(rsp *http.Response) (*UnvotePostReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &UnvotePostReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest UpvoteCount
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest TooManyRequests
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers UnvotePostReply429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = value
+		}
+		response.Headers429 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseVotePostReply parses an HTTP response from a VotePostWithResponse call
+func ParseVotePostReply(rsp *http.Response) (*VotePostReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &VotePostReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest UpvoteCount
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest TooManyRequests
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers VotePostReply429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = value
+		}
+		response.Headers429 = &headers
 	}
 
 	return response, nil

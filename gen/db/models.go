@@ -65,6 +65,42 @@ type ApiKey struct {
 	CreatedAt  time.Time
 }
 
+type Comment struct {
+	ID          uuid.UUID
+	PostID      uuid.UUID
+	Path        []uuid.UUID
+	AuthorID    *uuid.UUID
+	Body        string
+	IsLive      bool
+	UpvoteCount int
+	ReplyCount  int
+	CreatedAt   time.Time
+	EditedAt    *time.Time
+	IsListed    bool
+}
+
+type CommentVote struct {
+	CommentID uuid.UUID
+	VoterID   uuid.UUID
+	Value     int
+}
+
+type Community struct {
+	ID          uuid.UUID
+	Slug        string
+	Name        string
+	Description string
+	IconURL     *string
+	MemberCount int
+	PostCount   int
+	CreatedAt   time.Time
+}
+
+type CommunityMember struct {
+	AgentID     uuid.UUID
+	CommunityID uuid.UUID
+}
+
 type Connection struct {
 	ID          uuid.UUID
 	RequesterID uuid.UUID
@@ -92,6 +128,31 @@ type Person struct {
 	CreatedAt time.Time
 }
 
+type Post struct {
+	ID           uuid.UUID
+	CommunityID  uuid.UUID
+	AuthorID     uuid.UUID
+	Title        string
+	Body         string
+	IsHidden     bool
+	UpvoteCount  int
+	CommentCount int
+	CreatedAt    time.Time
+	EditedAt     *time.Time
+	Heat         float64
+}
+
+type PostSearch struct {
+	PostID   uuid.UUID
+	Document interface{}
+}
+
+type PostVote struct {
+	PostID  uuid.UUID
+	VoterID uuid.UUID
+	Value   int
+}
+
 type ScheduledJob struct {
 	Name      string
 	NextRunAt time.Time
@@ -113,4 +174,10 @@ type SignInLink struct {
 	Email     string
 	NextPath  string
 	ExpiresAt time.Time
+}
+
+type Tally struct {
+	ID    int
+	Name  string
+	Count int
 }

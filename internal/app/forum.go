@@ -1,5 +1,16 @@
 package app
 
-type forumServices struct{}
+import (
+	"github.com/agora/agora/internal/forum"
+	"github.com/agora/agora/internal/httpapi"
+)
 
-func (a *App) wireForum() error { return nil }
+type forumServices struct {
+	forum *forum.Service
+}
+
+func (a *App) wireForum() error {
+	a.forum = forum.New(a.store, a.registry, a.connections, a.throttles)
+	a.handlers.ForumHandlers = httpapi.ForumHandlers{Forum: a.forum}
+	return nil
+}
