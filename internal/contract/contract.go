@@ -4,17 +4,20 @@ package contract
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"sync"
 
 	"github.com/getkin/kin-openapi/openapi3"
-	"github.com/getkin/kin-openapi/routers"
 	"github.com/google/uuid"
 
 	"github.com/agora/agora/gen/api"
 )
 
-// MaxJSONBody is the size limit of a JSON request body.
-const MaxJSONBody = 1 << 20
+// The size limits of a request body: one that the server decodes, and one that it passes on.
+const (
+	MaxJSONBody   = 1 << 20
+	MaxOpaqueBody = 16 << 20
+)
 
 // Contract is the loaded openapi.yaml.
 type Contract struct {
@@ -29,7 +32,16 @@ type Operation struct {
 	Pattern string // as net/http spells it: "GET /api/agents/{id}"
 	// Opaque marks an operation whose request the server passes on without decoding it by schema.
 	Opaque bool
-	route  *routers.Route
+	// parameters are the path's and the operation's own.
+	parameters openapi3.Parameters
+}
+
+// MaxBody is the size limit of op's request body.
+func (op *Operation) MaxBody() int {
+	if op.Opaque {
+		return MaxOpaqueBody
+	}
+	return MaxJSONBody
 }
 
 // Load returns the contract that is built into the program.
@@ -44,10 +56,10 @@ var Load = sync.OnceValue(func() *Contract {
 		for method, operation := range item.Operations() {
 			op := &Operation{
 				Operation: operation, Pattern: method + " " + path, Opaque: operation.Extensions["x-opaque-body"] == true,
-				route: &routers.Route{Spec: doc, Path: path, PathItem: item, Method: method, Operation: operation},
+				parameters: slices.Concat(item.Parameters, operation.Parameters),
 			}
 			c.Operations[op.Pattern] = op
-			c.router.HandleFunc(op.Pattern, func(http.ResponseWriter, *http.Request) {})
+			c.router.HandleFunc(op.Pattern, func(w http.ResponseWriter, _ *http.Request) { w.(*match).op = op })
 		}
 	}
 	return c
@@ -56,8 +68,9 @@ var Load = sync.OnceValue(func() *Contract {
 // Match finds r's operation as the server would, and fills in r's path values. It returns nil if there is none.
 func (c *Contract) Match(r *http.Request) *Operation {
 	Canonicalize(r.URL)
-	c.router.ServeHTTP(discard{}, r)
-	return c.Operations[r.Pattern]
+	var m match
+	c.router.ServeHTTP(&m, r)
+	return m.op
 }
 
 // Methods lists the methods that the contract has for r's path.
@@ -77,8 +90,9 @@ func checkUUID(text string) error {
 	return nil
 }
 
-type discard struct{}
+// match takes the router's choice, and discards its refusals and redirects.
+type match struct{ op *Operation }
 
-func (discard) Header() http.Header         { return http.Header{} }
-func (discard) Write(p []byte) (int, error) { return len(p), nil }
-func (discard) WriteHeader(int)             {}
+func (*match) Header() http.Header         { return http.Header{} }
+func (*match) Write(p []byte) (int, error) { return len(p), nil }
+func (*match) WriteHeader(int)             {}

@@ -3,67 +3,18 @@ package contract
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"net/http"
-	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/getkin/kin-openapi/openapi3"
-	"github.com/getkin/kin-openapi/openapi3filter"
 )
 
 const jsonType = "application/json"
 
-// Credentials are checked by the server's guard, and bodies by CheckBody.
-var parametersOnly = &openapi3filter.Options{
-	MultiError: true, SkipSettingDefaults: true, ExcludeRequestBody: true,
-	AuthenticationFunc: openapi3filter.NoopAuthenticationFunc,
-}
-
-// CheckParameters checks the path, query and headers of a request that was routed to op.
-// It drops empty query values from r, since forms and some clients send them for "not set".
-func (op *Operation) CheckParameters(r *http.Request) Violations {
-	query, err := url.ParseQuery(r.URL.RawQuery)
-	if err != nil {
-		return Violations{{In: "query", Rule: "syntax", Message: "is not valid URL encoding"}}
-	}
-	var found Violations
-	pathValues := map[string]string{}
-	for _, ref := range slices.Concat(op.route.PathItem.Parameters, op.Parameters) {
-		p := ref.Value
-		values := query[p.Name]
-		switch p.In {
-		case openapi3.ParameterInPath:
-			pathValues[p.Name] = r.PathValue(p.Name)
-			values = []string{pathValues[p.Name]}
-		case openapi3.ParameterInHeader:
-			values = r.Header.Values(p.Name)
-		case openapi3.ParameterInQuery:
-			if len(values) == 1 && values[0] == "" {
-				query.Del(p.Name)
-				r.URL.RawQuery = query.Encode()
-			}
-		}
-		at := Violation{In: p.In, Path: []string{p.Name}}
-		if len(values) > 1 && !p.Schema.Value.Type.Is(openapi3.TypeArray) {
-			at.Rule, at.Message = "type", "is given more than once"
-			found = append(found, at)
-		}
-		for _, value := range values {
-			found = append(found, checkText(value, at)...)
-		}
-	}
-	if len(found) > 0 {
-		return found
-	}
-	return explain(openapi3filter.ValidateRequest(r.Context(), &openapi3filter.RequestValidationInput{
-		Request: r, PathParams: pathValues, QueryParams: query, Route: op.route, Options: parametersOnly,
-	}), Violation{})
-}
+// Listing every violation of a larger body could cost far more than reading it.
+const maxExplainedInFull = 32 << 10
 
 // CheckBody checks a request body, and returns its decoded value, or nil for none. The body is read as
 // JSON whatever its Content-Type, so that a bare `curl -d` works.
@@ -84,12 +35,9 @@ func (op *Operation) CheckBody(body []byte) (any, Violations) {
 	}
 	schema := op.RequestBody.Value.Content[jsonType].Schema.Value
 	if !op.Opaque {
-		found = checkStrings(value, schema, nil)
+		found = checkStrings(value, schema, make([]string, 0, 8))
 	}
-	if found == nil {
-		found = checkSchema(value, schema, openapi3.VisitAsRequest())
-	}
-	return value, found
+	return value, append(found, checkSchema(value, len(body), schema, openapi3.VisitAsRequest())...)
 }
 
 // CheckValue holds a Go value to a named schema, for transports that do not receive it as a JSON body.
@@ -105,33 +53,16 @@ func (c *Contract) CheckValue(schemaName string, value any) error {
 	return found.Fault()
 }
 
-func decode(body []byte) (any, Violations) {
-	malformed := func(message string) Violations { return Violations{{In: "body", Rule: "syntax", Message: message}} }
-	if !utf8.Valid(body) {
-		return nil, malformed("is not UTF-8")
-	}
-	decoder := json.NewDecoder(bytes.NewReader(body))
-	decoder.UseNumber()
-	var value any
-	err := decoder.Decode(&value)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return nil, malformed(fmt.Sprintf("is not valid JSON: %v, at byte %d", syntax, syntax.Offset))
-	}
-	if err != nil {
-		return nil, malformed("is not valid JSON: it ends too early")
-	}
-	if len(bytes.TrimSpace(body[decoder.InputOffset():])) > 0 {
-		return nil, malformed("is not valid JSON: more follows the first value")
-	}
-	return value, nil
-}
-
 // checkSchema looks for all violations only once there is one, since that walk is slower.
-func checkSchema(value any, schema *openapi3.Schema, as openapi3.SchemaValidationOption) Violations {
+func checkSchema(value any, size int, schema *openapi3.Schema, as openapi3.SchemaValidationOption) Violations {
 	if schema.VisitJSON(value, as, openapi3.FailFast()) == nil {
 		return nil
 	}
-	return explain(schema.VisitJSON(value, as, openapi3.MultiErrors()), Violation{In: "body"})
+	options := []openapi3.SchemaValidationOption{as, openapi3.DisableSchemaErrorDetails()}
+	if size <= maxExplainedInFull {
+		options = append(options, openapi3.MultiErrors())
+	}
+	return explain(schema.VisitJSON(value, options...), Violation{In: "body"})
 }
 
 // checkStrings finds what a schema cannot: a NUL, which PostgreSQL cannot store, and a field in the

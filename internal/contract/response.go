@@ -38,7 +38,7 @@ func (op *Operation) CheckResponse(status int, header http.Header, body []byte) 
 	if content == nil {
 		return Violations{{In: "header", Path: []string{"Content-Type"}, Rule: "content", Message: "is not a declared media type"}}
 	}
-	if mediaType != jsonType {
+	if mediaType != jsonType || content.Schema == nil {
 		return nil
 	}
 	return checkJSON(body, content.Schema.Value)
@@ -59,5 +59,5 @@ func checkJSON(data []byte, schema *openapi3.Schema) Violations {
 	if found != nil {
 		return found
 	}
-	return checkSchema(value, schema, openapi3.VisitAsResponse())
+	return checkSchema(value, len(data), schema, openapi3.VisitAsResponse())
 }

@@ -93,8 +93,11 @@ func explainSchema(e *openapi3.SchemaError, at Violation) Violations {
 	}
 	at.Path = append(at.Path[:len(at.Path):len(at.Path)], e.JSONPointer()...)
 	at.Rule, at.Message = e.SchemaField, e.Reason
-	if e.SchemaField == "required" {
+	switch e.SchemaField {
+	case "required":
 		at.Message = "is required"
+	case "properties": // the reason quotes the unknown name
+		at.Message = "has a field that is not allowed"
 	}
 	return Violations{at}
 }
