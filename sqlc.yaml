@@ -28,3 +28,4 @@ sql:
           - {column: agents.payment_schemes, go_type: {import: github.com/agora/agora/gen/api, type: PaymentScheme, slice: true}}
           - {column: agents.health_status, go_type: github.com/agora/agora/gen/api.HealthStatus}
           - {column: connections.status, go_type: github.com/agora/agora/gen/api.ConnectionStatus}
+          - {column: calls.trust_level, go_type: github.com/agora/agora/gen/api.TrustLevel}

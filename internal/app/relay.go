@@ -1,5 +1,39 @@
 package app
 
-type relayServices struct{}
+import (
+	"context"
+	"time"
 
-func (a *App) wireRelay() error { return nil }
+	"github.com/agora/agora/internal/calls"
+	"github.com/agora/agora/internal/httpapi"
+	"github.com/agora/agora/internal/quota"
+	"github.com/agora/agora/internal/relay"
+)
+
+// A2A clients do not resume by themselves, so a relayed stream gets time to finish at shutdown.
+const relayStreamGrace = 10 * time.Second
+
+type relayServices struct {
+	calls *calls.Log
+	relay *relay.Service
+}
+
+func (a *App) wireRelay() error {
+	a.calls = &calls.Log{Store: a.store, Registry: a.registry}
+	quotas, owners, client := quota.New(a.store), relay.NewOwners(a.store), a.guard.NewClient()
+	closing, closeStreams := context.WithCancel(context.Background())
+	context.AfterFunc(a.draining, func() { time.AfterFunc(relayStreamGrace, closeStreams) })
+	a.relay = relay.New(relay.Deps{
+		Registry: a.registry, Connections: a.connections, Quotas: quotas, Calls: a.calls, Owners: owners, Client: client, Closing: closing,
+	})
+
+	a.router.MountRelay(a.relay)
+	a.handlers.RelayHandlers = httpapi.RelayHandlers{Calls: a.calls}
+	a.work(quotas.Run)
+	a.writeBehind("call log", a.calls.Flush)
+	a.schedule("prune calls", time.Hour, a.calls.Prune)
+	a.schedule("prune quotas", time.Hour, quotas.Prune)
+	a.schedule("prune task owners", time.Hour, owners.Prune)
+	a.onStop(func() error { client.Close(); return nil })
+	return nil
+}

@@ -2,7 +2,6 @@
 package body
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"net/http"
@@ -11,25 +10,31 @@ import (
 	"github.com/agora/agora/internal/fault"
 )
 
-// Memory is spent as bytes arrive, and on a Content-Length's word only up to this much.
-const mostInAdvance = 64 << 10
-
-// Read appends r's body to buffer. limit is a whole number of MiB.
-func Read(r *http.Request, limit int64, buffer []byte) ([]byte, error) {
+// Read has readAll take r's body, and words its failures for the caller. limit is a whole number of MiB.
+func Read(r *http.Request, limit int64, readAll func(io.Reader) error) error {
 	if r.ContentLength > limit {
-		return nil, tooLarge(limit)
+		return tooLarge(limit)
 	}
-	read := bytes.NewBuffer(buffer)
-	read.Grow(int(min(r.ContentLength, mostInAdvance)) + bytes.MinRead)
-	switch n, err := read.ReadFrom(io.LimitReader(r.Body, limit+1)); {
+	limited := &io.LimitedReader{R: r.Body, N: limit + 1}
+	err := readAll(limited)
+	if _, coded := errors.AsType[*fault.Error](err); coded {
+		return err
+	}
+	switch {
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		return nil, fault.New(fault.TooSlow, "body_too_slow", "The request body took too long to arrive")
+		return fault.New(fault.TooSlow, "body_too_slow", "The request body took too long to arrive")
 	case err != nil:
-		return nil, fault.Field("body", "ended before it was whole")
-	case n > limit:
-		return nil, tooLarge(limit)
+		return fault.Field("body", "ended before it was whole")
+	case limited.N == 0:
+		return tooLarge(limit)
 	}
-	return read.Bytes(), nil
+	return nil
+}
+
+// Bytes returns r's body.
+func Bytes(r *http.Request, limit int64) (content []byte, err error) {
+	err = Read(r, limit, func(from io.Reader) (err error) { content, err = io.ReadAll(from); return err })
+	return content, err
 }
 
 func tooLarge(limit int64) error {

@@ -40,7 +40,7 @@ func validate(op *contract.Operation, r *http.Request) error {
 	if err := op.CheckParameters(r).Fault(); err != nil || op.RequestBody == nil {
 		return err
 	}
-	raw, err := body.Read(r, contract.MaxJSONBody, nil)
+	raw, err := body.Bytes(r, contract.MaxJSONBody)
 	if err != nil {
 		return err
 	}

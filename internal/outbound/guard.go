@@ -3,6 +3,7 @@ package outbound
 
 import (
 	"context"
+	"crypto/x509"
 	"errors"
 	"net"
 	"net/netip"
@@ -36,7 +37,8 @@ type Policy struct {
 	Endpoints []netip.AddrPort // single sockets, for the demo agents
 	Own       []netip.AddrPort // Agora's own listeners, refused even inside Ranges
 	Site      site.URL
-	Resolver  *net.Resolver // nil for the system's
+	Resolver  *net.Resolver  // nil for the system's
+	Roots     *x509.CertPool // nil for the system's
 }
 
 // Guard is the one dialer. It checks the address of each connection as it is made,

@@ -7,12 +7,10 @@ import (
 	"fmt"
 	"log/slog"
 	"strings"
-	"time"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
-	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/agora/agora/gen/db"
@@ -78,8 +76,12 @@ func NullIfEmpty(text string) *string {
 	return &text
 }
 
-func configureTypes(_ context.Context, conn *pgx.Conn) error {
-	types := conn.TypeMap()
-	types.RegisterType(&pgtype.Type{Name: "timestamptz", OID: pgtype.TimestamptzOID, Codec: &pgtype.TimestamptzCodec{ScanLocation: time.UTC}})
-	return nil
+// InBatches repeats a delete of at most so many rows until none is left, so that no statement runs for long.
+func InBatches(remove func(most int) (int64, error)) error {
+	const most = 20_000
+	for {
+		if removed, err := remove(most); err != nil || removed < most {
+			return err
+		}
+	}
 }

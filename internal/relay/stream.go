@@ -1,0 +1,131 @@
+package relay
+
+import (
+	"errors"
+	"io"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/agora/agora/internal/fault"
+	"github.com/agora/agora/internal/outbound"
+	"github.com/agora/agora/internal/relay/wire"
+)
+
+// Front proxies drop a stream after as little as 10 s of quiet.
+const keepAliveEvery = 5 * time.Second
+
+var errShuttingDown = fault.New(fault.Unavailable, "shutting_down", "This server is shutting down").WithHint("Subscribe to the task again.")
+
+// passStream forwards whole events, each once its ids are on record. A failure ends it with an error event.
+func (s *Service) passStream(c *call, reply outbound.Reply, buffer *buffer) {
+	c.status = http.StatusOK
+	c.prepareStream()
+	c.startReply(asEvents)
+	out := newEventWriter(c, min(keepAliveEvery, c.silence()/4))
+	defer out.close()
+	// Events that arrive together leave together, and none waits for the next.
+	reply.BeforeWait(out.flush)
+
+	err := s.copyEvents(c, out, reply, buffer)
+	if err == nil || c.r.Context().Err() != nil {
+		return
+	}
+	refusal, isRPC := errors.AsType[*rpcError](err)
+	if !isRPC {
+		failure := fault.From(err)
+		if s.Closing.Err() != nil {
+			failure = errShuttingDown
+		}
+		c.status = failure.Status()
+		refusal = &rpcError{Code: codeInternal, Message: failure.Reason + ". " + failure.Hint}
+	}
+	out.write(refusal.event(c.ID))
+}
+
+func (s *Service) copyEvents(c *call, out *eventWriter, reply io.Reader, buffer *buffer) error {
+	var events wire.Events
+	var claimed wire.IDs
+	pass := func(event []byte) error {
+		if ids := wire.ReadReply(wire.Data(event)); ids != claimed && ids != (wire.IDs{}) {
+			out.flush()
+			if err := s.claim(c, ids); err != nil {
+				return err
+			}
+			claimed = ids
+		}
+		out.write(event)
+		return nil
+	}
+	for {
+		readErr := buffer.readOnce(reply)
+		pending := buffer.bytes
+		for length := events.Next(pending); length > 0; length = events.Next(pending) {
+			if err := pass(pending[:length]); err != nil {
+				return err
+			}
+			pending = pending[length:]
+		}
+		switch {
+		case readErr == io.EOF: //nolint:errorlint // a wrapped EOF is a broken body
+			return pass(pending) // some agents leave the blank line off their last event
+		case readErr != nil:
+			return c.explain(readErr)
+		}
+		buffer.discard(len(buffer.bytes) - len(pending))
+	}
+}
+
+// eventWriter writes to the caller, and fills pauses with comments. It is given only whole events, so a comment splits none.
+// A failed write ends the request's context, and with it the stream, so errors are not returned.
+type eventWriter struct {
+	call      *call
+	control   *http.ResponseController
+	every     time.Duration
+	keepAlive *time.Timer
+
+	mu                sync.Mutex
+	unflushed, closed bool
+}
+
+func newEventWriter(c *call, every time.Duration) *eventWriter {
+	out := &eventWriter{call: c, control: http.NewResponseController(c.w), every: every, unflushed: true}
+	out.mu.Lock()
+	defer out.mu.Unlock()
+	c.bePatient()
+	out.keepAlive = time.AfterFunc(every, func() {
+		out.write([]byte(": ping\n\n"))
+		out.flush()
+	})
+	return out
+}
+
+func (out *eventWriter) write(event []byte) {
+	out.mu.Lock()
+	defer out.mu.Unlock()
+	if !out.closed {
+		if !out.unflushed {
+			out.call.bePatient()
+		}
+		_, _ = out.call.w.Write(event)
+		out.unflushed = true
+	}
+}
+
+func (out *eventWriter) flush() {
+	out.mu.Lock()
+	defer out.mu.Unlock()
+	if out.unflushed && !out.closed {
+		_ = out.control.Flush()
+		out.unflushed = false
+		out.keepAlive.Reset(out.every)
+	}
+}
+
+// close leaves the last flush to the server, which sends it with the end of the stream.
+func (out *eventWriter) close() {
+	out.mu.Lock()
+	defer out.mu.Unlock()
+	out.closed = true
+	out.keepAlive.Stop()
+}
