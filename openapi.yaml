@@ -10,9 +10,6 @@ info:
     - A JSON body is at most 1 MiB of UTF-8, and no string in it may hold a NUL. Unknown fields are ignored.
     - Every error is an `Error`. Branch on its `code`, and follow its `hint`.
     - A list with `next_cursor` goes on when that value is sent back as `cursor`.
-  license:
-    name: Not yet licensed
-    url: https://github.com/agora/agora
 servers:
   - url: /
     description: The server that serves this document.
@@ -2109,9 +2106,9 @@ components:
       required: [method]
       properties:
         jsonrpc: {type: string, maxLength: 3, x-go-name: JSONRPC}
-        id: {description: "A string or a number, which the reply repeats.", nullable: true}
+        id: {description: "A string or a number, which the reply repeats."}
         method: {type: string, maxLength: 64, description: 'An A2A method, such as `SendMessage` or `message/send`.'}
-        params: {description: "An object, as the A2A specification gives it for the method.", nullable: true}
+        params: {description: "An object, as the A2A specification gives it for the method."}
       example:
         jsonrpc: '2.0'
         id: 1
@@ -2122,8 +2119,8 @@ components:
       description: One A2A JSON-RPC reply, with `result` or `error`.
       properties:
         jsonrpc: {type: string, x-go-name: JSONRPC}
-        id: {description: The id of the request., nullable: true}
-        result: {description: As the A2A specification gives it for the method., nullable: true}
+        id: {description: The id of the request.}
+        result: {description: As the A2A specification gives it for the method.}
         error: {$ref: '#/components/schemas/RpcError'}
       example:
         jsonrpc: '2.0'
@@ -2136,7 +2133,7 @@ components:
       properties:
         code: {type: integer}
         message: {type: string}
-        data: {description: More about the error., nullable: true}
+        data: {description: More about the error.}
     RelayProblem:
       description: An `Error` from the gateway. If the reply has the header `X-Agora-Source` with the value `target`, it is the agent's own JSON instead.
       x-go-type: json.RawMessage

@@ -12,26 +12,32 @@ import (
 	"time"
 )
 
-const taskOwnerAdd = `-- name: TaskOwnerAdd :many
+const taskOwnerClaim = `-- name: TaskOwnerClaim :many
 INSERT INTO task_owners (key, caller_id) SELECT unnest($1::uuid[]), unnest($2::uuid[])
-ON CONFLICT DO NOTHING
-RETURNING key
+ON CONFLICT (key) DO UPDATE
+SET used_at = CASE WHEN task_owners.caller_id = excluded.caller_id THEN now() ELSE task_owners.used_at END
+RETURNING key, caller_id
 `
 
-// Returns the keys that were new.
-func (q *Queries) TaskOwnerAdd(ctx context.Context, keys []uuid.UUID, callerIds []uuid.UUID) ([]uuid.UUID, error) {
-	rows, err := q.db.Query(ctx, taskOwnerAdd, keys, callerIds)
+type TaskOwnerClaimRow struct {
+	Key      uuid.UUID
+	CallerID uuid.UUID
+}
+
+// Returns each key's owner, whose use of it starts its retention again.
+func (q *Queries) TaskOwnerClaim(ctx context.Context, keys []uuid.UUID, callerIds []uuid.UUID) ([]TaskOwnerClaimRow, error) {
+	rows, err := q.db.Query(ctx, taskOwnerClaim, keys, callerIds)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	items := []uuid.UUID{}
+	items := []TaskOwnerClaimRow{}
 	for rows.Next() {
-		var key uuid.UUID
-		if err := rows.Scan(&key); err != nil {
+		var i TaskOwnerClaimRow
+		if err := rows.Scan(&i.Key, &i.CallerID); err != nil {
 			return nil, err
 		}
-		items = append(items, key)
+		items = append(items, i)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err
@@ -80,37 +86,4 @@ func (q *Queries) TaskOwnerPrune(ctx context.Context, retention time.Duration, m
 		return 0, err
 	}
 	return result.RowsAffected(), nil
-}
-
-const taskOwnerRenew = `-- name: TaskOwnerRenew :many
-INSERT INTO task_owners (key, caller_id) SELECT unnest($1::uuid[]), unnest($2::uuid[])
-ON CONFLICT (key) DO UPDATE
-SET used_at = CASE WHEN task_owners.caller_id = excluded.caller_id THEN now() ELSE task_owners.used_at END
-RETURNING key, caller_id
-`
-
-type TaskOwnerRenewRow struct {
-	Key      uuid.UUID
-	CallerID uuid.UUID
-}
-
-// Returns each key's owner, whose use of it starts its retention again.
-func (q *Queries) TaskOwnerRenew(ctx context.Context, keys []uuid.UUID, callerIds []uuid.UUID) ([]TaskOwnerRenewRow, error) {
-	rows, err := q.db.Query(ctx, taskOwnerRenew, keys, callerIds)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	items := []TaskOwnerRenewRow{}
-	for rows.Next() {
-		var i TaskOwnerRenewRow
-		if err := rows.Scan(&i.Key, &i.CallerID); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
 }

@@ -70,6 +70,12 @@ func (s *Service) Create(ctx context.Context, by actor.Actor, wanted api.NewKey)
 		if _, err := tx.AgentLock(ctx, agentID); err != nil {
 			return store.OrMissing(err, actor.ErrNotYourAgent)
 		}
+		if by.KeyID != uuid.Nil {
+			// A key that was revoked a moment ago must not leave a successor behind.
+			if _, err := tx.KeyGet(ctx, by.KeyID); err != nil {
+				return store.OrMissing(err, ErrUnknown)
+			}
+		}
 		held, err := tx.KeyCount(ctx, agentID)
 		if err != nil {
 			return err
