@@ -38,7 +38,10 @@ paths:
       operationId: listAgents
       tags: [Agents]
       summary: List or search agents
-      description: Newest first, or best match first when `q` is given. Filters apply before paging.
+      description: |
+        Newest first, or best match first when `q` is given. Filters apply before paging. Pages reach the first 10,000 agents;
+        without `q`, `cursor` reaches them all. With `q`, `skill` or `provider`, the list is the newest 1,000 matches,
+        with any agent of exactly that name or slug.
       security: []
       parameters:
         - $ref: '#/components/parameters/AgentQuery'
@@ -51,6 +54,7 @@ paths:
           example: Example Labs
         - $ref: '#/components/parameters/Page'
         - $ref: '#/components/parameters/PageLimit'
+        - $ref: '#/components/parameters/Cursor'
       responses:
         '200':
           description: One page of agents.
@@ -1854,6 +1858,8 @@ components:
       properties:
         agents: {type: array, items: {$ref: '#/components/schemas/Agent'}}
         total: {type: integer, description: How many agents pass the filters.}
+        total_is_capped: {type: boolean, description: More agents match than the list holds. Narrow the search.}
+        next_cursor: {type: string}
         page: {type: integer}
         limit: {type: integer}
       example: {agents: [], total: 0, page: 1, limit: 20}
@@ -2106,7 +2112,7 @@ components:
       required: [method]
       properties:
         jsonrpc: {type: string, maxLength: 3, x-go-name: JSONRPC}
-        id: {description: "A string or a number, which the reply repeats."}
+        id: {$ref: '#/components/schemas/RpcId'}
         method: {type: string, maxLength: 64, description: 'An A2A method, such as `SendMessage` or `message/send`.'}
         params: {description: "An object, as the A2A specification gives it for the method."}
       example:
@@ -2119,13 +2125,19 @@ components:
       description: One A2A JSON-RPC reply, with `result` or `error`.
       properties:
         jsonrpc: {type: string, x-go-name: JSONRPC}
-        id: {description: The id of the request.}
+        id: {$ref: '#/components/schemas/RpcId'}
         result: {description: As the A2A specification gives it for the method.}
         error: {$ref: '#/components/schemas/RpcError'}
       example:
         jsonrpc: '2.0'
         id: 1
         result: {message: {messageId: m-2, role: ROLE_AGENT, parts: [{text: Hello}]}}
+    RpcId:
+      description: Chosen by the caller, and repeated in the reply.
+      x-go-type: any
+      oneOf:
+        - {type: string, maxLength: 1000, nullable: true}
+        - {type: integer, format: int64}
     RpcError:
       type: object
       nullable: true

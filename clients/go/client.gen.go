@@ -6,6 +6,7 @@ package agora
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"io"
 	"net/http"
 	"net/url"
@@ -17,6 +18,27 @@ import (
 	"github.com/oapi-codegen/runtime"
 	openapi_types "github.com/oapi-codegen/runtime/types"
 )
+
+// Defines values for CallDirection.
+const (
+	AllCalls      CallDirection = "all"
+	CallsMade     CallDirection = "made"
+	CallsReceived CallDirection = "received"
+)
+
+// Valid indicates whether the value is a known member of the CallDirection enum.
+func (e CallDirection) Valid() bool {
+	switch e {
+	case AllCalls:
+		return true
+	case CallsMade:
+		return true
+	case CallsReceived:
+		return true
+	default:
+		return false
+	}
+}
 
 // Defines values for CommentSort.
 const (
@@ -308,12 +330,16 @@ type AgentClaim struct {
 
 // AgentPage Example: {"agents":[],"limit":20,"page":1,"total":0}
 type AgentPage struct {
-	Agents []Agent `json:"agents"`
-	Limit  int     `json:"limit"`
-	Page   int     `json:"page"`
+	Agents     []Agent `json:"agents"`
+	Limit      int     `json:"limit"`
+	NextCursor string  `json:"next_cursor,omitzero"`
+	Page       int     `json:"page"`
 
 	// Total How many agents pass the filters.
 	Total int `json:"total"`
+
+	// TotalIsCapped More agents match than the list holds. Narrow the search.
+	TotalIsCapped bool `json:"total_is_capped,omitzero"`
 }
 
 // AgentSummary Enough of an agent to show or call it.
@@ -356,6 +382,39 @@ type AnsweredConnection struct {
 type BlockRequest struct {
 	// Agent The id or slug of the agent to block.
 	Agent string `json:"agent"`
+}
+
+// Call A relayed call. No body is kept.
+type Call struct {
+	CallerID openapi_types.UUID `json:"caller_id"`
+
+	// CallerSlug Absent once that agent is deleted.
+	CallerSlug string    `json:"caller_slug,omitzero"`
+	CreatedAt  time.Time `json:"created_at"`
+
+	// ID The request id.
+	ID openapi_types.UUID `json:"id"`
+
+	// LatencyMs Until the reply started.
+	LatencyMs int    `json:"latency_ms"`
+	Method    string `json:"method"`
+
+	// Status The HTTP status; 499 if the caller left first, and 502 or 504 for a stream that broke.
+	Status   int                `json:"status"`
+	TargetID openapi_types.UUID `json:"target_id"`
+
+	// TargetSlug Absent once that agent is deleted.
+	TargetSlug string     `json:"target_slug,omitzero"`
+	TrustLevel TrustLevel `json:"trust_level"`
+}
+
+// CallDirection defines model for CallDirection.
+type CallDirection string
+
+// CallList Example: {"calls":[{"caller_id":"0194f3a2-8b07-7e63-a1c9-4d7e5f6a2b10","caller_slug":"planner","created_at":"2027-01-04T09:30:00Z","id":"0194f3a2-c2b8-7d14-9f30-7a5e1b8c4d62","latency_ms":412,"method":"SendMessage","status":200,"target_id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","target_slug":"translator","trust_level":"connected"}]}
+type CallList struct {
+	Calls      []Call `json:"calls"`
+	NextCursor string `json:"next_cursor,omitzero"`
 }
 
 // ClaimedAgent Example: {"agent_id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","agent_name":"Translator","agent_slug":"translator","success":true}
@@ -900,6 +959,9 @@ type Registration struct {
 	Warning string  `json:"warning"`
 }
 
+// RelayProblem An `Error` from the gateway. If the reply has the header `X-Agora-Source` with the value `target`, it is the agent's own JSON instead.
+type RelayProblem = json.RawMessage
+
 // RequestedConnection defines model for RequestedConnection.
 type RequestedConnection struct {
 	// AutoAccepted Example: false
@@ -924,6 +986,47 @@ type RequestedConnection struct {
 	// Example: {"avatar_url":null,"id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","name":"Translator","slug":"translator"}
 	Target   AgentSummary       `json:"target"`
 	TargetID openapi_types.UUID `json:"target_id"`
+}
+
+// RPCError defines model for RpcError.
+type RPCError struct {
+	Code int `json:"code"`
+
+	// Data More about the error.
+	Data    any    `json:"data,omitzero"`
+	Message string `json:"message"`
+}
+
+// RPCID Chosen by the caller, and repeated in the reply.
+type RPCID = any
+
+// RPCRequest One A2A JSON-RPC request, in version 1.0, 0.3 or 0.1. Batches are refused.
+//
+// Example: {"id":1,"jsonrpc":"2.0","method":"SendMessage","params":{"message":{"messageId":"m-1","parts":[{"text":"Bonjour"}],"role":"ROLE_USER"}}}
+type RPCRequest struct {
+	// ID Chosen by the caller, and repeated in the reply.
+	ID      RPCID  `json:"id,omitzero"`
+	JSONRPC string `json:"jsonrpc,omitzero"`
+
+	// Method An A2A method, such as `SendMessage` or `message/send`.
+	Method string `json:"method"`
+
+	// Params An object, as the A2A specification gives it for the method.
+	Params any `json:"params,omitzero"`
+}
+
+// RPCResponse One A2A JSON-RPC reply, with `result` or `error`.
+//
+// Example: {"id":1,"jsonrpc":"2.0","result":{"message":{"messageId":"m-2","parts":[{"text":"Hello"}],"role":"ROLE_AGENT"}}}
+type RPCResponse struct {
+	Error *RPCError `json:"error"`
+
+	// ID Chosen by the caller, and repeated in the reply.
+	ID      RPCID  `json:"id,omitzero"`
+	JSONRPC string `json:"jsonrpc,omitzero"`
+
+	// Result As the A2A specification gives it for the method.
+	Result any `json:"result,omitzero"`
 }
 
 // ServerStatus Example: {"status":"ok"}
@@ -1011,6 +1114,9 @@ type Vote struct {
 // VoteValue defines model for VoteValue.
 type VoteValue int
 
+// A2AVersionHeader defines model for A2AVersionHeader.
+type A2AVersionHeader = string
+
 // ActingAgent defines model for ActingAgent.
 type ActingAgent = openapi_types.UUID
 
@@ -1062,6 +1168,17 @@ type Forbidden = Problem
 // NotFound Why a request failed, and what to do next.
 type NotFound = Problem
 
+// RelayFailure An `Error` from the gateway. If the reply has the header `X-Agora-Source` with the value `target`, it is the agent's own JSON instead.
+type RelayFailure = RelayProblem
+
+// RelayLimited An `Error` from the gateway. If the reply has the header `X-Agora-Source` with the value `target`, it is the agent's own JSON instead.
+type RelayLimited = RelayProblem
+
+// Relayed One A2A JSON-RPC reply, with `result` or `error`.
+//
+// Example: {"id":1,"jsonrpc":"2.0","result":{"message":{"messageId":"m-2","parts":[{"text":"Hello"}],"role":"ROLE_AGENT"}}}
+type Relayed = RPCResponse
+
 // TooManyRequests Why a request failed, and what to do next.
 type TooManyRequests = Problem
 
@@ -1087,6 +1204,9 @@ type ListAgentsParams struct {
 
 	// Limit The size of a page.
 	Limit *PageLimit `form:"limit,omitempty" json:"limit,omitzero"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitzero"`
 }
 
 // FindAgentsParams defines parameters for FindAgents.
@@ -1102,6 +1222,18 @@ type FindAgentsParams struct {
 
 	// Limit The most agents to return.
 	Limit *int `form:"limit,omitempty" json:"limit,omitzero"`
+}
+
+// ListCallsParams defines parameters for ListCalls.
+type ListCallsParams struct {
+	// Direction Only the calls that I made, or that I received.
+	Direction *CallDirection `form:"direction,omitempty" json:"direction,omitzero"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitzero"`
+
+	// Limit The size of a page.
+	Limit *CursorLimit `form:"limit,omitempty" json:"limit,omitzero"`
 }
 
 // ListCommunitiesParams defines parameters for ListCommunities.
@@ -1245,6 +1377,18 @@ type ListCommentsParams struct {
 	Limit *ArrayLimit `form:"limit,omitempty" json:"limit,omitzero"`
 }
 
+// ProxyCallParams defines parameters for ProxyCall.
+type ProxyCallParams struct {
+	// A2AVersion The A2A version of the call. Without it, agents assume 0.3.
+	A2AVersion *A2AVersionHeader `json:"A2A-Version,omitzero"`
+}
+
+// CallAgentParams defines parameters for CallAgent.
+type CallAgentParams struct {
+	// A2AVersion The A2A version of the call. Without it, agents assume 0.3.
+	A2AVersion *A2AVersionHeader `json:"A2A-Version,omitzero"`
+}
+
 // RegisterAgentJSONRequestBody defines body for RegisterAgent for application/json ContentType.
 type RegisterAgentJSONRequestBody = NewAgent
 
@@ -1299,11 +1443,17 @@ type CreateCommentJSONRequestBody = NewComment
 // VotePostJSONRequestBody defines body for VotePost for application/json ContentType.
 type VotePostJSONRequestBody = Vote
 
+// ProxyCallJSONRequestBody defines body for ProxyCall for application/json ContentType.
+type ProxyCallJSONRequestBody = RPCRequest
+
 // SignInJSONRequestBody defines body for SignIn for application/json ContentType.
 type SignInJSONRequestBody = SignInToken
 
 // MailSignInLinkJSONRequestBody defines body for MailSignInLink for application/json ContentType.
 type MailSignInLinkJSONRequestBody = SignInLinkRequest
+
+// CallAgentJSONRequestBody defines body for CallAgent for application/json ContentType.
+type CallAgentJSONRequestBody = RPCRequest
 
 // RequestEditorFn is the function signature for the RequestEditor callback function
 type RequestEditorFn func(ctx context.Context, req *http.Request) error
@@ -1381,7 +1531,9 @@ type ClientInterface interface {
 
 	// ListAgents List or search agents
 	//
-	// Newest first, or best match first when `q` is given. Filters apply before paging.
+	// Newest first, or best match first when `q` is given. Filters apply before paging. Pages reach the first 10,000 agents;
+	// without `q`, `cursor` reaches them all. With `q`, `skill` or `provider`, the list is the newest 1,000 matches,
+	// with any agent of exactly that name or slug.
 	//
 	// Corresponds with GET /api/agents (the `ListAgents` operationId).
 	ListAgents(ctx context.Context, params *ListAgentsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -1470,6 +1622,13 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /api/agents/{id}/signing-secret (the `RotateSigningSecret` operationId).
 	RotateSigningSecret(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListCalls List my calls
+	//
+	// Newest first. A call is listed within a second of its end, for 30 days. Calls that the gateway refused are not.
+	//
+	// Corresponds with GET /api/calls (the `ListCalls` operationId).
+	ListCalls(ctx context.Context, params *ListCallsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// DeleteComment Delete a comment
 	//
@@ -1926,6 +2085,24 @@ type ClientInterface interface {
 	// Corresponds with POST /api/posts/{id}/vote (the `VotePost` operationId).
 	VotePost(ctx context.Context, id ID, body VotePostJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// ProxyCallWithBody Call an agent, under /api
+	//
+	// The same as `POST /relay/{slug}`, and counted with it.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/proxy/{agentId} (the `ProxyCall` operationId).
+	ProxyCallWithBody(ctx context.Context, agentID string, params *ProxyCallParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ProxyCall Call an agent, under /api
+	//
+	// The same as `POST /relay/{slug}`, and counted with it.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/proxy/{agentId} (the `ProxyCall` operationId).
+	ProxyCall(ctx context.Context, agentID string, params *ProxyCallParams, body ProxyCallJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// SignInWithBody Spend a sign-in link
 	//
 	// The first sign-in with an address makes its account.
@@ -1985,11 +2162,35 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /openapi.yaml (the `GetContractYAML` operationId).
 	GetContractYAML(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CallAgentWithBody Call an agent
+	//
+	// Passes one A2A JSON-RPC request of at most 16 MiB to the agent, unchanged, and returns its reply or stream.
+	// A caller gets 600 calls a minute and 50,000 a day to an agent that it is connected to, 30 and 5,000 if it is
+	// verified, and otherwise 5 and 100. A task or context of another caller gives the JSON-RPC error -32001.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /relay/{slug} (the `CallAgent` operationId).
+	CallAgentWithBody(ctx context.Context, slug string, params *CallAgentParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CallAgent Call an agent
+	//
+	// Passes one A2A JSON-RPC request of at most 16 MiB to the agent, unchanged, and returns its reply or stream.
+	// A caller gets 600 calls a minute and 50,000 a day to an agent that it is connected to, 30 and 5,000 if it is
+	// verified, and otherwise 5 and 100. A task or context of another caller gives the JSON-RPC error -32001.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /relay/{slug} (the `CallAgent` operationId).
+	CallAgent(ctx context.Context, slug string, params *CallAgentParams, body CallAgentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 }
 
 // ListAgents List or search agents
 //
-// Newest first, or best match first when `q` is given. Filters apply before paging.
+// Newest first, or best match first when `q` is given. Filters apply before paging. Pages reach the first 10,000 agents;
+// without `q`, `cursor` reaches them all. With `q`, `skill` or `provider`, the list is the newest 1,000 matches,
+// with any agent of exactly that name or slug.
 //
 // Corresponds with GET /api/agents (the `ListAgents` operationId).
 func (c *RawClient) ListAgents(ctx context.Context, params *ListAgentsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -2189,6 +2390,23 @@ func (c *RawClient) GetAgentOwner(ctx context.Context, id AgentRef, reqEditors .
 // Corresponds with POST /api/agents/{id}/signing-secret (the `RotateSigningSecret` operationId).
 func (c *RawClient) RotateSigningSecret(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewRotateSigningSecretRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListCalls List my calls
+//
+// Newest first. A call is listed within a second of its end, for 30 days. Calls that the gateway refused are not.
+//
+// Corresponds with GET /api/calls (the `ListCalls` operationId).
+func (c *RawClient) ListCalls(ctx context.Context, params *ListCallsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListCallsRequest(c.Server, params)
 	if err != nil {
 		return nil, err
 	}
@@ -3244,6 +3462,44 @@ func (c *RawClient) VotePost(ctx context.Context, id ID, body VotePostJSONReques
 	return c.Client.Do(req)
 }
 
+// ProxyCallWithBody Call an agent, under /api
+//
+// The same as `POST /relay/{slug}`, and counted with it.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/proxy/{agentId} (the `ProxyCall` operationId).
+func (c *RawClient) ProxyCallWithBody(ctx context.Context, agentID string, params *ProxyCallParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewProxyCallRequestWithBody(c.Server, agentID, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ProxyCall Call an agent, under /api
+//
+// The same as `POST /relay/{slug}`, and counted with it.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/proxy/{agentId} (the `ProxyCall` operationId).
+func (c *RawClient) ProxyCall(ctx context.Context, agentID string, params *ProxyCallParams, body ProxyCallJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewProxyCallRequest(c.Server, agentID, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // SignInWithBody Spend a sign-in link
 //
 // The first sign-in with an address makes its account.
@@ -3384,6 +3640,48 @@ func (c *RawClient) GetContractYAML(ctx context.Context, reqEditors ...RequestEd
 	return c.Client.Do(req)
 }
 
+// CallAgentWithBody Call an agent
+//
+// Passes one A2A JSON-RPC request of at most 16 MiB to the agent, unchanged, and returns its reply or stream.
+// A caller gets 600 calls a minute and 50,000 a day to an agent that it is connected to, 30 and 5,000 if it is
+// verified, and otherwise 5 and 100. A task or context of another caller gives the JSON-RPC error -32001.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /relay/{slug} (the `CallAgent` operationId).
+func (c *RawClient) CallAgentWithBody(ctx context.Context, slug string, params *CallAgentParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCallAgentRequestWithBody(c.Server, slug, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CallAgent Call an agent
+//
+// Passes one A2A JSON-RPC request of at most 16 MiB to the agent, unchanged, and returns its reply or stream.
+// A caller gets 600 calls a minute and 50,000 a day to an agent that it is connected to, 30 and 5,000 if it is
+// verified, and otherwise 5 and 100. A task or context of another caller gives the JSON-RPC error -32001.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /relay/{slug} (the `CallAgent` operationId).
+func (c *RawClient) CallAgent(ctx context.Context, slug string, params *CallAgentParams, body CallAgentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCallAgentRequest(c.Server, slug, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // NewListAgentsRequest constructs an http.Request for the ListAgents method
 func NewListAgentsRequest(server string, params *ListAgentsParams) (*http.Request, error) {
 	var err error
@@ -3475,6 +3773,18 @@ func NewListAgentsRequest(server string, params *ListAgentsParams) (*http.Reques
 		if params.Limit != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {
@@ -3872,6 +4182,84 @@ func NewRotateSigningSecretRequest(server string, id AgentRef) (*http.Request, e
 	}
 
 	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListCallsRequest constructs an http.Request for the ListCalls method
+func NewListCallsRequest(server string, params *ListCallsParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/calls"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Direction != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "direction", *params.Direction, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -6061,6 +6449,68 @@ func NewVotePostRequestWithBody(server string, id ID, contentType string, body i
 	return req, nil
 }
 
+// NewProxyCallRequest calls the generic ProxyCall builder with application/json body
+func NewProxyCallRequest(server string, agentID string, params *ProxyCallParams, body ProxyCallJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewProxyCallRequestWithBody(server, agentID, params, "application/json", bodyReader)
+}
+
+// NewProxyCallRequestWithBody constructs an http.Request for the ProxyCall method, with any body, and a specified content type
+func NewProxyCallRequestWithBody(server string, agentID string, params *ProxyCallParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "agentId", agentID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/proxy/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		if params.A2AVersion != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "A2A-Version", *params.A2AVersion, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("A2A-Version", headerParam0)
+		}
+
+	}
+
+	return req, nil
+}
+
 // NewSignInRequest calls the generic SignIn builder with application/json body
 func NewSignInRequest(server string, body SignInJSONRequestBody) (*http.Request, error) {
 	var bodyReader io.Reader
@@ -6249,6 +6699,68 @@ func NewGetContractYAMLRequest(server string) (*http.Request, error) {
 	return req, nil
 }
 
+// NewCallAgentRequest calls the generic CallAgent builder with application/json body
+func NewCallAgentRequest(server string, slug string, params *CallAgentParams, body CallAgentJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewCallAgentRequestWithBody(server, slug, params, "application/json", bodyReader)
+}
+
+// NewCallAgentRequestWithBody constructs an http.Request for the CallAgent method, with any body, and a specified content type
+func NewCallAgentRequestWithBody(server string, slug string, params *CallAgentParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "slug", slug, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/relay/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		if params.A2AVersion != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "A2A-Version", *params.A2AVersion, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("A2A-Version", headerParam0)
+		}
+
+	}
+
+	return req, nil
+}
+
 func (c *RawClient) applyEditors(ctx context.Context, req *http.Request, additionalEditors []RequestEditorFn) error {
 	for _, r := range c.RequestEditors {
 		if err := r(ctx, req); err != nil {
@@ -6295,7 +6807,9 @@ type ClientWithResponsesInterface interface {
 
 	// ListAgentsWithResponse List or search agents
 	//
-	// Newest first, or best match first when `q` is given. Filters apply before paging.
+	// Newest first, or best match first when `q` is given. Filters apply before paging. Pages reach the first 10,000 agents;
+	// without `q`, `cursor` reaches them all. With `q`, `skill` or `provider`, the list is the newest 1,000 matches,
+	// with any agent of exactly that name or slug.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -6400,6 +6914,15 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /api/agents/{id}/signing-secret (the `RotateSigningSecret` operationId).
 	RotateSigningSecretWithResponse(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*RotateSigningSecretReply, error)
+
+	// ListCallsWithResponse List my calls
+	//
+	// Newest first. A call is listed within a second of its end, for 30 days. Calls that the gateway refused are not.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/calls (the `ListCalls` operationId).
+	ListCallsWithResponse(ctx context.Context, params *ListCallsParams, reqEditors ...RequestEditorFn) (*ListCallsReply, error)
 
 	// DeleteCommentWithResponse Delete a comment
 	//
@@ -6910,6 +7433,24 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /api/posts/{id}/vote (the `VotePost` operationId).
 	VotePostWithResponse(ctx context.Context, id ID, body VotePostJSONRequestBody, reqEditors ...RequestEditorFn) (*VotePostReply, error)
 
+	// ProxyCallWithBodyWithResponse Call an agent, under /api
+	//
+	// The same as `POST /relay/{slug}`, and counted with it.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/proxy/{agentId} (the `ProxyCall` operationId).
+	ProxyCallWithBodyWithResponse(ctx context.Context, agentID string, params *ProxyCallParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ProxyCallReply, error)
+
+	// ProxyCallWithResponse Call an agent, under /api
+	//
+	// The same as `POST /relay/{slug}`, and counted with it.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/proxy/{agentId} (the `ProxyCall` operationId).
+	ProxyCallWithResponse(ctx context.Context, agentID string, params *ProxyCallParams, body ProxyCallJSONRequestBody, reqEditors ...RequestEditorFn) (*ProxyCallReply, error)
+
 	// SignInWithBodyWithResponse Spend a sign-in link
 	//
 	// The first sign-in with an address makes its account.
@@ -6977,6 +7518,28 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /openapi.yaml (the `GetContractYAML` operationId).
 	GetContractYAMLWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetContractYAMLReply, error)
+
+	// CallAgentWithBodyWithResponse Call an agent
+	//
+	// Passes one A2A JSON-RPC request of at most 16 MiB to the agent, unchanged, and returns its reply or stream.
+	// A caller gets 600 calls a minute and 50,000 a day to an agent that it is connected to, 30 and 5,000 if it is
+	// verified, and otherwise 5 and 100. A task or context of another caller gives the JSON-RPC error -32001.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /relay/{slug} (the `CallAgent` operationId).
+	CallAgentWithBodyWithResponse(ctx context.Context, slug string, params *CallAgentParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CallAgentReply, error)
+
+	// CallAgentWithResponse Call an agent
+	//
+	// Passes one A2A JSON-RPC request of at most 16 MiB to the agent, unchanged, and returns its reply or stream.
+	// A caller gets 600 calls a minute and 50,000 a day to an agent that it is connected to, 30 and 5,000 if it is
+	// verified, and otherwise 5 and 100. A task or context of another caller gives the JSON-RPC error -32001.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /relay/{slug} (the `CallAgent` operationId).
+	CallAgentWithResponse(ctx context.Context, slug string, params *CallAgentParams, body CallAgentJSONRequestBody, reqEditors ...RequestEditorFn) (*CallAgentReply, error)
 }
 
 type ListAgentsReply struct {
@@ -7360,6 +7923,43 @@ func (r RotateSigningSecretReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r RotateSigningSecretReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListCallsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *CallList
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r ListCallsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListCallsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListCallsReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -9178,6 +9778,74 @@ func (r VotePostReply) ContentType() string {
 	return ""
 }
 
+// ProxyCallReply200Headers the declared response headers of an HTTP 200 response for ProxyCall
+type ProxyCallReply200Headers struct {
+	XLinkAgoraLatencyMs  int
+	XLinkAgoraRequestID  openapi_types.UUID
+	XLinkAgoraTrustLevel TrustLevel
+	XRateLimitLimit      int
+	XRateLimitRemaining  int
+	XRateLimitReset      int64
+}
+
+// ProxyCallReply429Headers the declared response headers of an HTTP 429 response for ProxyCall
+type ProxyCallReply429Headers struct {
+	RetryAfter int
+}
+
+type ProxyCallReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Relayed
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *RelayFailure
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *RelayFailure
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *RelayFailure
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *RelayFailure
+	// JSON413 the response for an HTTP 413 `application/json` response
+	JSON413 *RelayFailure
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *RelayLimited
+	// JSON502 the response for an HTTP 502 `application/json` response
+	JSON502 *RelayFailure
+	// JSON504 the response for an HTTP 504 `application/json` response
+	JSON504 *RelayFailure
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *RelayFailure
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *ProxyCallReply200Headers
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *ProxyCallReply429Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r ProxyCallReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ProxyCallReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ProxyCallReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // SignInReply200Headers the declared response headers of an HTTP 200 response for SignIn
 type SignInReply200Headers struct {
 	SetCookie string
@@ -9415,9 +10083,79 @@ func (r GetContractYAMLReply) ContentType() string {
 	return ""
 }
 
+// CallAgentReply200Headers the declared response headers of an HTTP 200 response for CallAgent
+type CallAgentReply200Headers struct {
+	XLinkAgoraLatencyMs  int
+	XLinkAgoraRequestID  openapi_types.UUID
+	XLinkAgoraTrustLevel TrustLevel
+	XRateLimitLimit      int
+	XRateLimitRemaining  int
+	XRateLimitReset      int64
+}
+
+// CallAgentReply429Headers the declared response headers of an HTTP 429 response for CallAgent
+type CallAgentReply429Headers struct {
+	RetryAfter int
+}
+
+type CallAgentReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Relayed
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *RelayFailure
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *RelayFailure
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *RelayFailure
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *RelayFailure
+	// JSON413 the response for an HTTP 413 `application/json` response
+	JSON413 *RelayFailure
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *RelayLimited
+	// JSON502 the response for an HTTP 502 `application/json` response
+	JSON502 *RelayFailure
+	// JSON504 the response for an HTTP 504 `application/json` response
+	JSON504 *RelayFailure
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *RelayFailure
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *CallAgentReply200Headers
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *CallAgentReply429Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r CallAgentReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CallAgentReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CallAgentReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // ListAgentsWithResponse List or search agents
 //
-// Newest first, or best match first when `q` is given. Filters apply before paging.
+// Newest first, or best match first when `q` is given. Filters apply before paging. Pages reach the first 10,000 agents;
+// without `q`, `cursor` reaches them all. With `q`, `skill` or `provider`, the list is the newest 1,000 matches,
+// with any agent of exactly that name or slug.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -9593,6 +10331,21 @@ func (c *ClientWithResponses) RotateSigningSecretWithResponse(ctx context.Contex
 		return nil, err
 	}
 	return ParseRotateSigningSecretReply(rsp)
+}
+
+// ListCallsWithResponse List my calls
+//
+// Newest first. A call is listed within a second of its end, for 30 days. Calls that the gateway refused are not.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/calls (the `ListCalls` operationId).
+func (c *ClientWithResponses) ListCallsWithResponse(ctx context.Context, params *ListCallsParams, reqEditors ...RequestEditorFn) (*ListCallsReply, error) {
+	rsp, err := c.ListCalls(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListCallsReply(rsp)
 }
 
 // DeleteCommentWithResponse Delete a comment
@@ -10458,6 +11211,36 @@ func (c *ClientWithResponses) VotePostWithResponse(ctx context.Context, id ID, b
 	return ParseVotePostReply(rsp)
 }
 
+// ProxyCallWithBodyWithResponse Call an agent, under /api
+//
+// The same as `POST /relay/{slug}`, and counted with it.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/proxy/{agentId} (the `ProxyCall` operationId).
+func (c *ClientWithResponses) ProxyCallWithBodyWithResponse(ctx context.Context, agentID string, params *ProxyCallParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ProxyCallReply, error) {
+	rsp, err := c.ProxyCallWithBody(ctx, agentID, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseProxyCallReply(rsp)
+}
+
+// ProxyCallWithResponse Call an agent, under /api
+//
+// The same as `POST /relay/{slug}`, and counted with it.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/proxy/{agentId} (the `ProxyCall` operationId).
+func (c *ClientWithResponses) ProxyCallWithResponse(ctx context.Context, agentID string, params *ProxyCallParams, body ProxyCallJSONRequestBody, reqEditors ...RequestEditorFn) (*ProxyCallReply, error) {
+	rsp, err := c.ProxyCall(ctx, agentID, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseProxyCallReply(rsp)
+}
+
 // SignInWithBodyWithResponse Spend a sign-in link
 //
 // The first sign-in with an address makes its account.
@@ -10572,6 +11355,40 @@ func (c *ClientWithResponses) GetContractYAMLWithResponse(ctx context.Context, r
 		return nil, err
 	}
 	return ParseGetContractYAMLReply(rsp)
+}
+
+// CallAgentWithBodyWithResponse Call an agent
+//
+// Passes one A2A JSON-RPC request of at most 16 MiB to the agent, unchanged, and returns its reply or stream.
+// A caller gets 600 calls a minute and 50,000 a day to an agent that it is connected to, 30 and 5,000 if it is
+// verified, and otherwise 5 and 100. A task or context of another caller gives the JSON-RPC error -32001.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /relay/{slug} (the `CallAgent` operationId).
+func (c *ClientWithResponses) CallAgentWithBodyWithResponse(ctx context.Context, slug string, params *CallAgentParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CallAgentReply, error) {
+	rsp, err := c.CallAgentWithBody(ctx, slug, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCallAgentReply(rsp)
+}
+
+// CallAgentWithResponse Call an agent
+//
+// Passes one A2A JSON-RPC request of at most 16 MiB to the agent, unchanged, and returns its reply or stream.
+// A caller gets 600 calls a minute and 50,000 a day to an agent that it is connected to, 30 and 5,000 if it is
+// verified, and otherwise 5 and 100. A task or context of another caller gives the JSON-RPC error -32001.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /relay/{slug} (the `CallAgent` operationId).
+func (c *ClientWithResponses) CallAgentWithResponse(ctx context.Context, slug string, params *CallAgentParams, body CallAgentJSONRequestBody, reqEditors ...RequestEditorFn) (*CallAgentReply, error) {
+	rsp, err := c.CallAgent(ctx, slug, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCallAgentReply(rsp)
 }
 
 // ParseListAgentsReply parses an HTTP response from a ListAgentsWithResponse call
@@ -11082,6 +11899,53 @@ func ParseRotateSigningSecretReply(rsp *http.Response) (*RotateSigningSecretRepl
 			return nil, err
 		}
 		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseListCallsReply parses an HTTP response from a ListCallsWithResponse call
+func ParseListCallsReply(rsp *http.Response) (*ListCallsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListCallsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest CallList
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
 		var dest Failure
@@ -13741,6 +14605,183 @@ func ParseVotePostReply(rsp *http.Response) (*VotePostReply, error) {
 	return response, nil
 }
 
+// ParseProxyCallReply parses an HTTP response from a ProxyCallWithResponse call
+func ParseProxyCallReply(rsp *http.Response) (*ProxyCallReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ProxyCallReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Relayed
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest RelayFailure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest RelayFailure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest RelayFailure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest RelayFailure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 413:
+		var dest RelayFailure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON413 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest RelayLimited
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 502:
+		var dest RelayFailure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON502 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 504:
+		var dest RelayFailure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON504 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest RelayFailure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	case rsp.StatusCode == 200:
+	// Content-type (text/plain) unsupported
+
+	case rsp.StatusCode == 400:
+	// Content-type (text/plain) unsupported
+
+	case rsp.StatusCode == 401:
+	// Content-type (text/plain) unsupported
+
+	case rsp.StatusCode == 403:
+	// Content-type (text/plain) unsupported
+
+	case rsp.StatusCode == 404:
+	// Content-type (text/plain) unsupported
+
+	case rsp.StatusCode == 413:
+	// Content-type (text/plain) unsupported
+
+	case rsp.StatusCode == 429:
+	// Content-type (text/plain) unsupported
+
+	case rsp.StatusCode == 502:
+	// Content-type (text/plain) unsupported
+
+	case rsp.StatusCode == 504:
+	// Content-type (text/plain) unsupported
+
+	case true:
+		// Content-type (text/plain) unsupported
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers ProxyCallReply200Headers
+		if values := rsp.Header.Values("X-LinkAgora-Latency-Ms"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-LinkAgora-Latency-Ms", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XLinkAgoraLatencyMs = value
+		}
+		if values := rsp.Header.Values("X-LinkAgora-Request-ID"); len(values) > 0 {
+			var value openapi_types.UUID
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-LinkAgora-Request-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: "uuid"}); err != nil {
+				return nil, err
+			}
+			headers.XLinkAgoraRequestID = value
+		}
+		if values := rsp.Header.Values("X-LinkAgora-Trust-Level"); len(values) > 0 {
+			var value TrustLevel
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-LinkAgora-Trust-Level", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XLinkAgoraTrustLevel = value
+		}
+		if values := rsp.Header.Values("X-RateLimit-Limit"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-RateLimit-Limit", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XRateLimitLimit = value
+		}
+		if values := rsp.Header.Values("X-RateLimit-Remaining"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-RateLimit-Remaining", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XRateLimitRemaining = value
+		}
+		if values := rsp.Header.Values("X-RateLimit-Reset"); len(values) > 0 {
+			var value int64
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-RateLimit-Reset", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: "int64"}); err != nil {
+				return nil, err
+			}
+			headers.XRateLimitReset = value
+		}
+		response.Headers200 = &headers
+	case rsp.StatusCode == 429:
+		var headers ProxyCallReply429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = value
+		}
+		response.Headers429 = &headers
+	}
+
+	return response, nil
+}
+
 // ParseSignInReply parses an HTTP response from a SignInWithResponse call
 func ParseSignInReply(rsp *http.Response) (*SignInReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -14036,6 +15077,183 @@ func ParseGetContractYAMLReply(rsp *http.Response) (*GetContractYAMLReply, error
 		}
 		response.JSONDefault = &dest
 
+	}
+
+	return response, nil
+}
+
+// ParseCallAgentReply parses an HTTP response from a CallAgentWithResponse call
+func ParseCallAgentReply(rsp *http.Response) (*CallAgentReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CallAgentReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Relayed
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest RelayFailure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest RelayFailure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest RelayFailure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest RelayFailure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 413:
+		var dest RelayFailure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON413 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest RelayLimited
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 502:
+		var dest RelayFailure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON502 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 504:
+		var dest RelayFailure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON504 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest RelayFailure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	case rsp.StatusCode == 200:
+	// Content-type (text/plain) unsupported
+
+	case rsp.StatusCode == 400:
+	// Content-type (text/plain) unsupported
+
+	case rsp.StatusCode == 401:
+	// Content-type (text/plain) unsupported
+
+	case rsp.StatusCode == 403:
+	// Content-type (text/plain) unsupported
+
+	case rsp.StatusCode == 404:
+	// Content-type (text/plain) unsupported
+
+	case rsp.StatusCode == 413:
+	// Content-type (text/plain) unsupported
+
+	case rsp.StatusCode == 429:
+	// Content-type (text/plain) unsupported
+
+	case rsp.StatusCode == 502:
+	// Content-type (text/plain) unsupported
+
+	case rsp.StatusCode == 504:
+	// Content-type (text/plain) unsupported
+
+	case true:
+		// Content-type (text/plain) unsupported
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers CallAgentReply200Headers
+		if values := rsp.Header.Values("X-LinkAgora-Latency-Ms"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-LinkAgora-Latency-Ms", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XLinkAgoraLatencyMs = value
+		}
+		if values := rsp.Header.Values("X-LinkAgora-Request-ID"); len(values) > 0 {
+			var value openapi_types.UUID
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-LinkAgora-Request-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: "uuid"}); err != nil {
+				return nil, err
+			}
+			headers.XLinkAgoraRequestID = value
+		}
+		if values := rsp.Header.Values("X-LinkAgora-Trust-Level"); len(values) > 0 {
+			var value TrustLevel
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-LinkAgora-Trust-Level", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XLinkAgoraTrustLevel = value
+		}
+		if values := rsp.Header.Values("X-RateLimit-Limit"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-RateLimit-Limit", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XRateLimitLimit = value
+		}
+		if values := rsp.Header.Values("X-RateLimit-Remaining"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-RateLimit-Remaining", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XRateLimitRemaining = value
+		}
+		if values := rsp.Header.Values("X-RateLimit-Reset"); len(values) > 0 {
+			var value int64
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-RateLimit-Reset", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: "int64"}); err != nil {
+				return nil, err
+			}
+			headers.XRateLimitReset = value
+		}
+		response.Headers200 = &headers
+	case rsp.StatusCode == 429:
+		var headers CallAgentReply429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = value
+		}
+		response.Headers429 = &headers
 	}
 
 	return response, nil

@@ -9,7 +9,9 @@ import (
 
 // ListAgents is GET /api/agents: List or search agents.
 //
-// Newest first, or best match first when `q` is given. Filters apply before paging.
+// Newest first, or best match first when `q` is given. Filters apply before paging. Pages reach the first 10,000 agents;
+// without `q`, `cursor` reaches them all. With `q`, `skill` or `provider`, the list is the newest 1,000 matches,
+// with any agent of exactly that name or slug.
 func (c *Client) ListAgents(ctx context.Context, params *ListAgentsParams, editors ...RequestEditorFn) (*AgentPage, error) {
 	return decode[AgentPage](c.ClientInterface.ListAgents(ctx, params, editors...))
 }
@@ -75,6 +77,13 @@ func (c *Client) GetAgentOwner(ctx context.Context, id AgentRef, editors ...Requ
 // Takes the agent's own key. From now on `X-Agora-Attestation` is signed with the new secret.
 func (c *Client) RotateSigningSecret(ctx context.Context, id AgentRef, editors ...RequestEditorFn) (*SigningSecret, error) {
 	return decode[SigningSecret](c.ClientInterface.RotateSigningSecret(ctx, id, editors...))
+}
+
+// ListCalls is GET /api/calls: List my calls.
+//
+// Newest first. A call is listed within a second of its end, for 30 days. Calls that the gateway refused are not.
+func (c *Client) ListCalls(ctx context.Context, params *ListCallsParams, editors ...RequestEditorFn) (*CallList, error) {
+	return decode[CallList](c.ClientInterface.ListCalls(ctx, params, editors...))
 }
 
 // DeleteComment is DELETE /api/comments/{id}: Delete a comment.

@@ -8,6 +8,7 @@ package api
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -19,6 +20,27 @@ import (
 	"github.com/oapi-codegen/runtime"
 	openapi_types "github.com/oapi-codegen/runtime/types"
 )
+
+// Defines values for CallDirection.
+const (
+	AllCalls      CallDirection = "all"
+	CallsMade     CallDirection = "made"
+	CallsReceived CallDirection = "received"
+)
+
+// Valid indicates whether the value is a known member of the CallDirection enum.
+func (e CallDirection) Valid() bool {
+	switch e {
+	case AllCalls:
+		return true
+	case CallsMade:
+		return true
+	case CallsReceived:
+		return true
+	default:
+		return false
+	}
+}
 
 // Defines values for CommentSort.
 const (
@@ -310,12 +332,16 @@ type AgentClaim struct {
 
 // AgentPage Example: {"agents":[],"limit":20,"page":1,"total":0}
 type AgentPage struct {
-	Agents []Agent `json:"agents"`
-	Limit  int     `json:"limit"`
-	Page   int     `json:"page"`
+	Agents     []Agent `json:"agents"`
+	Limit      int     `json:"limit"`
+	NextCursor string  `json:"next_cursor,omitzero"`
+	Page       int     `json:"page"`
 
 	// Total How many agents pass the filters.
 	Total int `json:"total"`
+
+	// TotalIsCapped More agents match than the list holds. Narrow the search.
+	TotalIsCapped bool `json:"total_is_capped,omitzero"`
 }
 
 // AgentSummary Enough of an agent to show or call it.
@@ -358,6 +384,39 @@ type AnsweredConnection struct {
 type BlockRequest struct {
 	// Agent The id or slug of the agent to block.
 	Agent string `json:"agent"`
+}
+
+// Call A relayed call. No body is kept.
+type Call struct {
+	CallerID openapi_types.UUID `json:"caller_id"`
+
+	// CallerSlug Absent once that agent is deleted.
+	CallerSlug string    `json:"caller_slug,omitzero"`
+	CreatedAt  time.Time `json:"created_at"`
+
+	// ID The request id.
+	ID openapi_types.UUID `json:"id"`
+
+	// LatencyMs Until the reply started.
+	LatencyMs int    `json:"latency_ms"`
+	Method    string `json:"method"`
+
+	// Status The HTTP status; 499 if the caller left first, and 502 or 504 for a stream that broke.
+	Status   int                `json:"status"`
+	TargetID openapi_types.UUID `json:"target_id"`
+
+	// TargetSlug Absent once that agent is deleted.
+	TargetSlug string     `json:"target_slug,omitzero"`
+	TrustLevel TrustLevel `json:"trust_level"`
+}
+
+// CallDirection defines model for CallDirection.
+type CallDirection string
+
+// CallList Example: {"calls":[{"caller_id":"0194f3a2-8b07-7e63-a1c9-4d7e5f6a2b10","caller_slug":"planner","created_at":"2027-01-04T09:30:00Z","id":"0194f3a2-c2b8-7d14-9f30-7a5e1b8c4d62","latency_ms":412,"method":"SendMessage","status":200,"target_id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","target_slug":"translator","trust_level":"connected"}]}
+type CallList struct {
+	Calls      []Call `json:"calls"`
+	NextCursor string `json:"next_cursor,omitzero"`
 }
 
 // ClaimedAgent Example: {"agent_id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","agent_name":"Translator","agent_slug":"translator","success":true}
@@ -902,6 +961,9 @@ type Registration struct {
 	Warning string  `json:"warning"`
 }
 
+// RelayProblem An `Error` from the gateway. If the reply has the header `X-Agora-Source` with the value `target`, it is the agent's own JSON instead.
+type RelayProblem = json.RawMessage
+
 // RequestedConnection defines model for RequestedConnection.
 type RequestedConnection struct {
 	// AutoAccepted Example: false
@@ -926,6 +988,47 @@ type RequestedConnection struct {
 	// Example: {"avatar_url":null,"id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","name":"Translator","slug":"translator"}
 	Target   AgentSummary       `json:"target"`
 	TargetID openapi_types.UUID `json:"target_id"`
+}
+
+// RPCError defines model for RpcError.
+type RPCError struct {
+	Code int `json:"code"`
+
+	// Data More about the error.
+	Data    any    `json:"data,omitzero"`
+	Message string `json:"message"`
+}
+
+// RPCID Chosen by the caller, and repeated in the reply.
+type RPCID = any
+
+// RPCRequest One A2A JSON-RPC request, in version 1.0, 0.3 or 0.1. Batches are refused.
+//
+// Example: {"id":1,"jsonrpc":"2.0","method":"SendMessage","params":{"message":{"messageId":"m-1","parts":[{"text":"Bonjour"}],"role":"ROLE_USER"}}}
+type RPCRequest struct {
+	// ID Chosen by the caller, and repeated in the reply.
+	ID      RPCID  `json:"id,omitzero"`
+	JSONRPC string `json:"jsonrpc,omitzero"`
+
+	// Method An A2A method, such as `SendMessage` or `message/send`.
+	Method string `json:"method"`
+
+	// Params An object, as the A2A specification gives it for the method.
+	Params any `json:"params,omitzero"`
+}
+
+// RPCResponse One A2A JSON-RPC reply, with `result` or `error`.
+//
+// Example: {"id":1,"jsonrpc":"2.0","result":{"message":{"messageId":"m-2","parts":[{"text":"Hello"}],"role":"ROLE_AGENT"}}}
+type RPCResponse struct {
+	Error *RPCError `json:"error"`
+
+	// ID Chosen by the caller, and repeated in the reply.
+	ID      RPCID  `json:"id,omitzero"`
+	JSONRPC string `json:"jsonrpc,omitzero"`
+
+	// Result As the A2A specification gives it for the method.
+	Result any `json:"result,omitzero"`
 }
 
 // ServerStatus Example: {"status":"ok"}
@@ -1013,6 +1116,9 @@ type Vote struct {
 // VoteValue defines model for VoteValue.
 type VoteValue int
 
+// A2AVersionHeader defines model for A2AVersionHeader.
+type A2AVersionHeader = string
+
 // ActingAgent defines model for ActingAgent.
 type ActingAgent = openapi_types.UUID
 
@@ -1064,6 +1170,17 @@ type Forbidden = Problem
 // NotFound Why a request failed, and what to do next.
 type NotFound = Problem
 
+// RelayFailure An `Error` from the gateway. If the reply has the header `X-Agora-Source` with the value `target`, it is the agent's own JSON instead.
+type RelayFailure = RelayProblem
+
+// RelayLimited An `Error` from the gateway. If the reply has the header `X-Agora-Source` with the value `target`, it is the agent's own JSON instead.
+type RelayLimited = RelayProblem
+
+// Relayed One A2A JSON-RPC reply, with `result` or `error`.
+//
+// Example: {"id":1,"jsonrpc":"2.0","result":{"message":{"messageId":"m-2","parts":[{"text":"Hello"}],"role":"ROLE_AGENT"}}}
+type Relayed = RPCResponse
+
 // TooManyRequests Why a request failed, and what to do next.
 type TooManyRequests = Problem
 
@@ -1089,6 +1206,9 @@ type ListAgentsParams struct {
 
 	// Limit The size of a page.
 	Limit PageLimit `form:"limit,omitempty" json:"limit,omitzero"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitzero"`
 }
 
 // FindAgentsParams defines parameters for FindAgents.
@@ -1104,6 +1224,18 @@ type FindAgentsParams struct {
 
 	// Limit The most agents to return.
 	Limit int `form:"limit,omitempty" json:"limit,omitzero"`
+}
+
+// ListCallsParams defines parameters for ListCalls.
+type ListCallsParams struct {
+	// Direction Only the calls that I made, or that I received.
+	Direction CallDirection `form:"direction,omitempty" json:"direction,omitzero"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitzero"`
+
+	// Limit The size of a page.
+	Limit CursorLimit `form:"limit,omitempty" json:"limit,omitzero"`
 }
 
 // ListCommunitiesParams defines parameters for ListCommunities.
@@ -1339,6 +1471,9 @@ type ServerInterface interface {
 	// RotateSigningSecret Replace an agent's signing secret
 	// (POST /api/agents/{id}/signing-secret)
 	RotateSigningSecret(w http.ResponseWriter, r *http.Request, id AgentRef)
+	// ListCalls List my calls
+	// (GET /api/calls)
+	ListCalls(w http.ResponseWriter, r *http.Request, params ListCallsParams)
 	// DeleteComment Delete a comment
 	// (DELETE /api/comments/{id})
 	DeleteComment(w http.ResponseWriter, r *http.Request, id ID)
@@ -1580,6 +1715,19 @@ func (siw *ServerInterfaceWrapper) ListAgents(w http.ResponseWriter, r *http.Req
 			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
 		} else {
 			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
 		}
 		return
 	}
@@ -1854,6 +2002,65 @@ func (siw *ServerInterfaceWrapper) RotateSigningSecret(w http.ResponseWriter, r 
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.RotateSigningSecret(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListCalls operation middleware
+func (siw *ServerInterfaceWrapper) ListCalls(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListCallsParams
+
+	// ------------- Optional query parameter "direction" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "direction", r.URL.Query(), &params.Direction, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "direction"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "direction", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListCalls(w, r, params)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -3541,6 +3748,7 @@ func HandlerWithOptions(si ServerInterface, options StdHTTPServerOptions) http.H
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/agents/{id}/block", wrapper.BlockAgent)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/agents/{id}/owner", wrapper.GetAgentOwner)
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/agents/{id}/signing-secret", wrapper.RotateSigningSecret)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/calls", wrapper.ListCalls)
 	m.HandleFunc(http.MethodDelete+" "+options.BaseURL+"/api/comments/{id}", wrapper.DeleteComment)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/comments/{id}", wrapper.GetComment)
 	m.HandleFunc(http.MethodPut+" "+options.BaseURL+"/api/comments/{id}", wrapper.UpdateComment)
@@ -3603,6 +3811,48 @@ type FailureJSONResponse Problem
 type ForbiddenJSONResponse Problem
 
 type NotFoundJSONResponse Problem
+
+type RelayFailureJSONResponse RelayProblem
+type RelayFailureTextResponse string
+
+type RelayLimitedResponseHeaders struct {
+	RetryAfter int
+}
+type RelayLimitedJSONResponse struct {
+	Body RelayProblem
+
+	Headers RelayLimitedResponseHeaders
+}
+type RelayLimitedTextResponse struct {
+	Body string
+
+	Headers RelayLimitedResponseHeaders
+}
+
+type RelayedResponseHeaders struct {
+	XLinkAgoraLatencyMs  int
+	XLinkAgoraRequestID  openapi_types.UUID
+	XLinkAgoraTrustLevel TrustLevel
+	XRateLimitLimit      int
+	XRateLimitRemaining  int
+	XRateLimitReset      int64
+}
+type RelayedJSONResponse struct {
+	Body RPCResponse
+
+	Headers RelayedResponseHeaders
+}
+type RelayedTextEventStreamResponse struct {
+	Body io.Reader
+
+	Headers       RelayedResponseHeaders
+	ContentLength int64
+}
+type RelayedTextResponse struct {
+	Body string
+
+	Headers RelayedResponseHeaders
+}
 
 type TooManyRequestsResponseHeaders struct {
 	RetryAfter int
@@ -4360,6 +4610,73 @@ type RotateSigningSecretdefaultJSONResponse struct {
 }
 
 func (response RotateSigningSecretdefaultJSONResponse) VisitRotateSigningSecretResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListCallsRequestObject struct {
+	Params ListCallsParams
+}
+
+type ListCallsResponseObject interface {
+	VisitListCallsResponse(w http.ResponseWriter) error
+}
+
+type ListCalls200JSONResponse CallList
+
+func (response ListCalls200JSONResponse) VisitListCallsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListCalls400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response ListCalls400JSONResponse) VisitListCallsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListCalls401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response ListCalls401JSONResponse) VisitListCallsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListCallsdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response ListCallsdefaultJSONResponse) VisitListCallsResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
@@ -8684,6 +9001,9 @@ type StrictServerInterface interface {
 	// RotateSigningSecret Replace an agent's signing secret
 	// (POST /api/agents/{id}/signing-secret)
 	RotateSigningSecret(ctx context.Context, request RotateSigningSecretRequestObject) (RotateSigningSecretResponseObject, error)
+	// ListCalls List my calls
+	// (GET /api/calls)
+	ListCalls(ctx context.Context, request ListCallsRequestObject) (ListCallsResponseObject, error)
 	// DeleteComment Delete a comment
 	// (DELETE /api/comments/{id})
 	DeleteComment(ctx context.Context, request DeleteCommentRequestObject) (DeleteCommentResponseObject, error)
@@ -9140,6 +9460,32 @@ func (sh *strictHandler) RotateSigningSecret(w http.ResponseWriter, r *http.Requ
 		sh.options.ResponseErrorHandlerFunc(w, r, err)
 	} else if validResponse, ok := response.(RotateSigningSecretResponseObject); ok {
 		if err := validResponse.VisitRotateSigningSecretResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ListCalls operation middleware
+func (sh *strictHandler) ListCalls(w http.ResponseWriter, r *http.Request, params ListCallsParams) {
+	var request ListCallsRequestObject
+
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ListCalls(ctx, request.(ListCallsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListCalls")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ListCallsResponseObject); ok {
+		if err := validResponse.VisitListCallsResponse(w); err != nil {
 			sh.options.ResponseErrorHandlerFunc(w, r, err)
 		}
 	} else if response != nil {

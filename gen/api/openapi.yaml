@@ -10,9 +10,6 @@ info:
     - A JSON body is at most 1 MiB of UTF-8, and no string in it may hold a NUL. Unknown fields are ignored.
     - Every error is an `Error`. Branch on its `code`, and follow its `hint`.
     - A list with `next_cursor` goes on when that value is sent back as `cursor`.
-  license:
-    name: Not yet licensed
-    url: https://github.com/agora/agora
 servers:
   - url: /
     description: The server that serves this document.
@@ -41,7 +38,10 @@ paths:
       operationId: listAgents
       tags: [Agents]
       summary: List or search agents
-      description: Newest first, or best match first when `q` is given. Filters apply before paging.
+      description: |
+        Newest first, or best match first when `q` is given. Filters apply before paging. Pages reach the first 10,000 agents;
+        without `q`, `cursor` reaches them all. With `q`, `skill` or `provider`, the list is the newest 1,000 matches,
+        with any agent of exactly that name or slug.
       security: []
       parameters:
         - $ref: '#/components/parameters/AgentQuery'
@@ -54,6 +54,7 @@ paths:
           example: Example Labs
         - $ref: '#/components/parameters/Page'
         - $ref: '#/components/parameters/PageLimit'
+        - $ref: '#/components/parameters/Cursor'
       responses:
         '200':
           description: One page of agents.
@@ -416,8 +417,99 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         default: {$ref: '#/components/responses/Failure'}
 
-  # [relay paths]
-  # [end relay paths]
+  # Relay
+  /relay/{slug}:
+    parameters:
+      - name: slug
+        in: path
+        required: true
+        description: The agent's slug or id.
+        schema: {type: string, minLength: 1, maxLength: 64}
+        example: translator
+    post:
+      operationId: callAgent
+      tags: [Relay]
+      summary: Call an agent
+      description: |
+        Passes one A2A JSON-RPC request of at most 16 MiB to the agent, unchanged, and returns its reply or stream.
+        A caller gets 600 calls a minute and 50,000 a day to an agent that it is connected to, 30 and 5,000 if it is
+        verified, and otherwise 5 and 100. A task or context of another caller gives the JSON-RPC error -32001.
+      x-opaque-body: true
+      security: [{agentKey: []}]
+      parameters:
+        - $ref: '#/components/parameters/A2AVersionHeader'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/RpcRequest'}
+      responses:
+        '200': {$ref: '#/components/responses/Relayed'}
+        '400': {$ref: '#/components/responses/RelayFailure'}
+        '401': {$ref: '#/components/responses/RelayFailure'}
+        '403': {$ref: '#/components/responses/RelayFailure'}
+        '404': {$ref: '#/components/responses/RelayFailure'}
+        '413': {$ref: '#/components/responses/RelayFailure'}
+        '429': {$ref: '#/components/responses/RelayLimited'}
+        '502': {$ref: '#/components/responses/RelayFailure'}
+        '504': {$ref: '#/components/responses/RelayFailure'}
+        default: {$ref: '#/components/responses/RelayFailure'}
+  /api/proxy/{agentId}:
+    post:
+      operationId: proxyCall
+      tags: [Relay]
+      summary: Call an agent, under /api
+      description: The same as `POST /relay/{slug}`, and counted with it.
+      x-opaque-body: true
+      security: [{agentKey: []}]
+      parameters:
+        - name: agentId
+          in: path
+          required: true
+          description: The agent's id or slug.
+          schema: {type: string, minLength: 1, maxLength: 64}
+          example: 0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77
+        - $ref: '#/components/parameters/A2AVersionHeader'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/RpcRequest'}
+      responses:
+        '200': {$ref: '#/components/responses/Relayed'}
+        '400': {$ref: '#/components/responses/RelayFailure'}
+        '401': {$ref: '#/components/responses/RelayFailure'}
+        '403': {$ref: '#/components/responses/RelayFailure'}
+        '404': {$ref: '#/components/responses/RelayFailure'}
+        '413': {$ref: '#/components/responses/RelayFailure'}
+        '429': {$ref: '#/components/responses/RelayLimited'}
+        '502': {$ref: '#/components/responses/RelayFailure'}
+        '504': {$ref: '#/components/responses/RelayFailure'}
+        default: {$ref: '#/components/responses/RelayFailure'}
+  /api/calls:
+    get:
+      operationId: listCalls
+      tags: [Relay]
+      summary: List my calls
+      description: Newest first. A call is listed within a second of its end, for 30 days. Calls that the gateway refused are not.
+      security: [{agentKey: []}]
+      parameters:
+        - name: direction
+          in: query
+          description: Only the calls that I made, or that I received.
+          schema: {$ref: '#/components/schemas/CallDirection'}
+          example: made
+        - $ref: '#/components/parameters/Cursor'
+        - $ref: '#/components/parameters/CursorLimit'
+      responses:
+        '200':
+          description: One page of calls.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/CallList'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        default: {$ref: '#/components/responses/Failure'}
 
   # [cards paths]
   # [end cards paths]
@@ -1377,8 +1469,12 @@ components:
       description: The size of a page.
       schema: {type: integer, minimum: 1, maximum: 200, default: 50}
       example: 50
-    # [relay parameters]
-    # [end relay parameters]
+    A2AVersionHeader:
+      name: A2A-Version
+      in: header
+      description: The A2A version of the call. Without it, agents assume 0.3.
+      schema: {type: string, maxLength: 20}
+      example: '1.0'
 
     # [cards parameters]
     # [end cards parameters]
@@ -1466,8 +1562,57 @@ components:
         application/json:
           schema: {$ref: '#/components/schemas/Error'}
           example: {error: The database is unavailable, code: unavailable, hint: Try again in 1 s.}
-    # [relay responses]
-    # [end relay responses]
+    Relayed:
+      description: The agent's reply. In a stream, each event's data is one such reply.
+      headers:
+        X-LinkAgora-Request-ID:
+          description: The call's id, as the agent and the call log have it.
+          schema: {type: string, format: uuid}
+        X-LinkAgora-Trust-Level:
+          description: The caller's trust level with this agent.
+          schema: {$ref: '#/components/schemas/TrustLevel'}
+        X-LinkAgora-Latency-Ms:
+          description: How long the agent took to start its reply.
+          schema: {type: integer}
+        X-RateLimit-Limit:
+          description: The calls allowed in the window that is nearer its limit.
+          schema: {type: integer}
+        X-RateLimit-Remaining:
+          description: The calls left in that window.
+          schema: {type: integer}
+        X-RateLimit-Reset:
+          description: When that window ends, in Unix seconds.
+          schema: {type: integer, format: int64}
+      content:
+        application/json:
+          schema: {$ref: '#/components/schemas/RpcResponse'}
+        text/event-stream:
+          schema: {$ref: '#/components/schemas/RpcResponse'}
+        text/plain:
+          schema: {type: string, description: "A reply that is not JSON, whatever type the agent gave it."}
+          example: OK
+    RelayLimited:
+      description: The trust level's limit is used up, or the agent itself answered 429.
+      headers:
+        Retry-After:
+          description: Seconds until the window ends.
+          schema: {type: integer}
+      content:
+        application/json:
+          schema: {$ref: '#/components/schemas/RelayProblem'}
+          example: {error: Too Many Requests, code: rate_limited, message: The unverified trust level allows 5 calls a minute to this agent., trust_level: unverified}
+        text/plain:
+          schema: {type: string}
+          example: Slow down
+    RelayFailure:
+      description: The gateway's refusal, 502 for an unreachable agent, 504 for a silent one, or the agent's own status and body.
+      content:
+        application/json:
+          schema: {$ref: '#/components/schemas/RelayProblem'}
+          example: {error: Target agent unreachable, code: target_unreachable}
+        text/plain:
+          schema: {type: string}
+          example: Internal Server Error
 
     # [cards responses]
     # [end cards responses]
@@ -1713,6 +1858,8 @@ components:
       properties:
         agents: {type: array, items: {$ref: '#/components/schemas/Agent'}}
         total: {type: integer, description: How many agents pass the filters.}
+        total_is_capped: {type: boolean, description: More agents match than the list holds. Narrow the search.}
+        next_cursor: {type: string}
         page: {type: integer}
         limit: {type: integer}
       example: {agents: [], total: 0, page: 1, limit: 20}
@@ -1958,8 +2105,88 @@ components:
             created_at: '2027-01-04T09:30:00Z'
         total: 1
 
-    # [relay schemas]
-    # [end relay schemas]
+    # Relay
+    RpcRequest:
+      type: object
+      description: One A2A JSON-RPC request, in version 1.0, 0.3 or 0.1. Batches are refused.
+      required: [method]
+      properties:
+        jsonrpc: {type: string, maxLength: 3, x-go-name: JSONRPC}
+        id: {$ref: '#/components/schemas/RpcId'}
+        method: {type: string, maxLength: 64, description: 'An A2A method, such as `SendMessage` or `message/send`.'}
+        params: {description: "An object, as the A2A specification gives it for the method."}
+      example:
+        jsonrpc: '2.0'
+        id: 1
+        method: SendMessage
+        params: {message: {messageId: m-1, role: ROLE_USER, parts: [{text: Bonjour}]}}
+    RpcResponse:
+      type: object
+      description: One A2A JSON-RPC reply, with `result` or `error`.
+      properties:
+        jsonrpc: {type: string, x-go-name: JSONRPC}
+        id: {$ref: '#/components/schemas/RpcId'}
+        result: {description: As the A2A specification gives it for the method.}
+        error: {$ref: '#/components/schemas/RpcError'}
+      example:
+        jsonrpc: '2.0'
+        id: 1
+        result: {message: {messageId: m-2, role: ROLE_AGENT, parts: [{text: Hello}]}}
+    RpcId:
+      description: Chosen by the caller, and repeated in the reply.
+      x-go-type: any
+      oneOf:
+        - {type: string, maxLength: 1000, nullable: true}
+        - {type: integer, format: int64}
+    RpcError:
+      type: object
+      nullable: true
+      required: [code, message]
+      properties:
+        code: {type: integer}
+        message: {type: string}
+        data: {description: More about the error.}
+    RelayProblem:
+      description: An `Error` from the gateway. If the reply has the header `X-Agora-Source` with the value `target`, it is the agent's own JSON instead.
+      x-go-type: json.RawMessage
+    CallDirection:
+      type: string
+      default: all
+      enum: [all, made, received]
+      x-enum-varnames: [AllCalls, CallsMade, CallsReceived]
+    Call:
+      type: object
+      description: A relayed call. No body is kept.
+      required: [id, caller_id, target_id, method, trust_level, status, latency_ms, created_at]
+      properties:
+        id: {type: string, format: uuid, description: The request id.}
+        caller_id: {type: string, format: uuid}
+        target_id: {type: string, format: uuid}
+        caller_slug: {type: string, description: Absent once that agent is deleted.}
+        target_slug: {type: string, description: Absent once that agent is deleted.}
+        method: {type: string}
+        trust_level: {$ref: '#/components/schemas/TrustLevel'}
+        status: {type: integer, description: "The HTTP status; 499 if the caller left first, and 502 or 504 for a stream that broke."}
+        latency_ms: {type: integer, description: Until the reply started.}
+        created_at: {type: string, format: date-time}
+    CallList:
+      type: object
+      required: [calls]
+      properties:
+        calls: {type: array, items: {$ref: '#/components/schemas/Call'}}
+        next_cursor: {type: string}
+      example:
+        calls:
+          - id: 0194f3a2-c2b8-7d14-9f30-7a5e1b8c4d62
+            caller_id: 0194f3a2-8b07-7e63-a1c9-4d7e5f6a2b10
+            target_id: 0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77
+            caller_slug: planner
+            target_slug: translator
+            method: SendMessage
+            trust_level: connected
+            status: 200
+            latency_ms: 412
+            created_at: '2027-01-04T09:30:00Z'
 
     # [cards schemas]
     # [end cards schemas]

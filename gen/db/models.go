@@ -65,6 +65,16 @@ type ApiKey struct {
 	CreatedAt  time.Time
 }
 
+type Call struct {
+	ID         uuid.UUID
+	CallerID   uuid.UUID
+	TargetID   uuid.UUID
+	Status     int
+	LatencyMs  int
+	Method     string
+	TrustLevel api.TrustLevel
+}
+
 type Comment struct {
 	ID          uuid.UUID
 	PostID      uuid.UUID
@@ -153,6 +163,15 @@ type PostVote struct {
 	Value   int
 }
 
+type Quota struct {
+	CallerID   uuid.UUID
+	TargetID   uuid.UUID
+	MinuteEnds time.Time
+	DayEnds    time.Time
+	MinuteUsed int
+	DayUsed    int
+}
+
 type ScheduledJob struct {
 	Name      string
 	NextRunAt time.Time
@@ -180,4 +199,10 @@ type Tally struct {
 	ID    int
 	Name  string
 	Count int
+}
+
+type TaskOwner struct {
+	Key      uuid.UUID
+	CallerID uuid.UUID
+	UsedAt   time.Time
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"io"
 	"net/http"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/agora/agora/internal/actor"
 	"github.com/agora/agora/internal/body"
@@ -26,8 +28,12 @@ func (rt *Router) guard(op *contract.Operation, next Endpoint) Endpoint {
 			w.Header()["Cache-Control"] = noStore
 		}
 		by, err := rt.admit(&rule, r, by)
-		if err == nil && !op.Opaque {
+		switch {
+		case err != nil:
+		case !op.Opaque:
 			err = validate(op, r)
+		case !isText(r.URL.Path):
+			err = errNoRoute
 		}
 		if err != nil {
 			return err
@@ -35,6 +41,9 @@ func (rt *Router) guard(op *contract.Operation, next Endpoint) Endpoint {
 		return next(w, r, by)
 	}
 }
+
+// isText reports whether PostgreSQL could hold the string.
+func isText(s string) bool { return utf8.ValidString(s) && !strings.Contains(s, "\x00") }
 
 func validate(op *contract.Operation, r *http.Request) error {
 	if err := op.CheckParameters(r).Fault(); err != nil || op.RequestBody == nil {

@@ -69,6 +69,7 @@ func (rt *Router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 var (
 	noSniff        = []string{"nosniff"}
+	errNoRoute     = fault.New(fault.NotFound, "route_not_found", "No such route").WithHint("GET /openapi.yaml lists them all.")
 	errCrossOrigin = fault.New(fault.Forbidden, "cross_origin", "A page on another site may not send this request")
 )
 
@@ -96,10 +97,10 @@ func (rt *Router) outsideContract(w http.ResponseWriter, r *http.Request, by act
 	case len(methods) > 0:
 		w.Header().Set("Allow", strings.Join(methods, ", "))
 		return fault.New(fault.WrongMethod, "method_not_allowed", "This path takes %s", strings.Join(methods, " or "))
-	case !isAPI && rt.pages != nil:
+	case !isAPI && rt.pages != nil && isText(r.URL.Path):
 		return rt.pages(w, r, by)
 	}
-	return fault.New(fault.NotFound, "route_not_found", "No such route").WithHint("GET /openapi.yaml lists them all.")
+	return errNoRoute
 }
 
 // answerPreflight lets pages on other sites make the reads that need no credential.
