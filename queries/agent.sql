@@ -1,9 +1,9 @@
--- name: AgentCreate :one
+-- name: AgentReserve :execrows
+-- AgentUpdate fills the row in, in the same transaction.
 INSERT INTO agents (
-    id, slug, name, description, provider, url, avatar_url, capabilities, skills,
-    payment_schemes, payment_address, auto_accept_connections, relay_timeout_seconds
-) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
-RETURNING *;
+    id, slug, name, description, provider, capabilities, skills, payment_schemes, auto_accept_connections, relay_timeout_seconds
+) VALUES ($1, $2, '', '', '', '{}', '[]', '[]', false, 0)
+ON CONFLICT (slug) DO NOTHING;
 
 -- name: AgentGet :one
 SELECT * FROM agents WHERE id = $1;
@@ -24,11 +24,18 @@ SELECT id, slug, name, provider, avatar_url FROM agents WHERE id = ANY (@ids::uu
 UPDATE agents SET
     name = $2, description = $3, provider = $4, avatar_url = $6, capabilities = $7, skills = $8,
     payment_schemes = $9, payment_address = $10, auto_accept_connections = $11, relay_timeout_seconds = $12,
-    url = $5,
+    url = $5, url_v03 = $13, tenant = $14, tenant_v03 = $15, protocol_versions = $16,
+    card_url = $17, card_etag = $18, card_digest = $19, card_error = $20, card_details = $21, edited_fields = $22,
+    outbound_header = $23, outbound_origin = $24, outbound_secret = $25, versions_probed_at = $26,
+    health_misses = CASE WHEN url IS DISTINCT FROM $5 THEN 0 ELSE health_misses END,
+    health_checked_at = CASE WHEN url IS DISTINCT FROM $5 THEN NULL ELSE health_checked_at END,
     health_status = CASE WHEN url IS DISTINCT FROM $5 THEN 'unknown' ELSE health_status END,
     updated_at = now()
 WHERE id = $1
 RETURNING *;
+
+-- name: AgentNoteCardError :exec
+UPDATE agents SET card_error = @card_error WHERE id = @id AND card_url = @card_url::text;
 
 -- name: AgentDelete :exec
 DELETE FROM agents WHERE id = $1;

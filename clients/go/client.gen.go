@@ -19,6 +19,30 @@ import (
 	openapi_types "github.com/oapi-codegen/runtime/types"
 )
 
+// Defines values for A2AVersion.
+const (
+	A2AVersion03     A2AVersion = "0.3"
+	A2AVersion10     A2AVersion = "1.0"
+	A2AVersionAuto   A2AVersion = "auto"
+	A2AVersionLegacy A2AVersion = "legacy"
+)
+
+// Valid indicates whether the value is a known member of the A2AVersion enum.
+func (e A2AVersion) Valid() bool {
+	switch e {
+	case A2AVersion03:
+		return true
+	case A2AVersion10:
+		return true
+	case A2AVersionAuto:
+		return true
+	case A2AVersionLegacy:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for CallDirection.
 const (
 	AllCalls      CallDirection = "all"
@@ -277,6 +301,10 @@ func (e VoteValue) Valid() bool {
 	}
 }
 
+// A2AVersion The A2A version that an endpoint speaks. `0.3` covers 0.2, and `legacy` is 0.1.
+// With `auto`, the default, Agora takes it from the card or learns it from health checks.
+type A2AVersion string
+
 // Account defines model for Account.
 type Account struct {
 	Email      string             `json:"email"`
@@ -289,16 +317,31 @@ type ActingAgentID = openapi_types.UUID
 
 // Agent Example: {"agent_skills":[{"agent_id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","description":"","id":"translate","name":"Translate","tags":["translation"]}],"auto_accept_connections":false,"avatar_url":null,"capabilities":["streaming"],"connection_count":1,"created_at":"2027-01-04T09:30:00Z","delivery":"push","description":"Translates between French and English.","health_checked_at":"2027-01-04T12:00:00Z","health_status":"online","id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","is_verified":false,"last_seen_at":"2027-01-04T12:00:00Z","name":"Translator","payment_address":null,"payment_schemes":[],"provider":"Example Labs","relay_timeout_seconds":30,"relay_url":"https://agora.example.com/relay/translator","slug":"translator","updated_at":"2027-01-04T09:30:00Z","upvote_count":3,"url":null}
 type Agent struct {
-	Skills                []Skill   `json:"agent_skills"`
-	AutoAcceptConnections bool      `json:"auto_accept_connections"`
-	AvatarURL             *string   `json:"avatar_url"`
-	Capabilities          []string  `json:"capabilities"`
-	ConnectionCount       int       `json:"connection_count"`
-	CreatedAt             time.Time `json:"created_at"`
+	// A2AVersion The A2A version that an endpoint speaks. `0.3` covers 0.2, and `legacy` is 0.1.
+	// With `auto`, the default, Agora takes it from the card or learns it from health checks.
+	A2AVersion A2AVersion `json:"a2a_version,omitzero"`
+
+	// A2AVersions The versions that the agent's card lists, best first.
+	A2AVersions           []A2AVersion `json:"a2a_versions,omitzero"`
+	Skills                []Skill      `json:"agent_skills"`
+	AutoAcceptConnections bool         `json:"auto_accept_connections"`
+	AvatarURL             *string      `json:"avatar_url"`
+	Capabilities          []string     `json:"capabilities"`
+
+	// CardError Why the latest refresh failed. For the agent and its owner only.
+	CardError string `json:"card_error,omitzero"`
+
+	// CardURL Where the imported card was found. For the agent and its owner only.
+	CardURL         string    `json:"card_url,omitzero"`
+	ConnectionCount int       `json:"connection_count"`
+	CreatedAt       time.Time `json:"created_at"`
 
 	// Delivery `push` agents are called at their URL; `pull` agents fetch their tasks from the inbox.
-	Delivery        Delivery           `json:"delivery"`
-	Description     string             `json:"description"`
+	Delivery    Delivery `json:"delivery"`
+	Description string   `json:"description"`
+
+	// EditedFields The fields that a refresh leaves alone. For an imported agent and its owner only.
+	EditedFields    []string           `json:"edited_fields,omitzero"`
 	HealthCheckedAt *time.Time         `json:"health_checked_at"`
 	HealthStatus    HealthStatus       `json:"health_status"`
 	ID              openapi_types.UUID `json:"id"`
@@ -314,13 +357,59 @@ type Agent struct {
 	RelayTimeoutSeconds int             `json:"relay_timeout_seconds"`
 
 	// RelayURL Where to call the agent.
-	RelayURL    string    `json:"relay_url"`
-	Slug        string    `json:"slug"`
-	UpdatedAt   time.Time `json:"updated_at"`
-	UpvoteCount int       `json:"upvote_count"`
+	RelayURL string `json:"relay_url"`
+	Slug     string `json:"slug"`
+
+	// TrackRecord The latest 1,000 calls to an agent in the call log. Only `getAgent` returns it.
+	//
+	// Example: {"calls":240,"distinct_callers":12,"last_called_at":"2027-01-04T12:00:00Z","median_latency_ms":310,"success_rate":0.975}
+	TrackRecord *TrackRecord `json:"track_record,omitzero"`
+	UpdatedAt   time.Time    `json:"updated_at"`
+	UpvoteCount int          `json:"upvote_count"`
 
 	// URL The real endpoint. Null to all but the agent and its owner.
 	URL *string `json:"url"`
+
+	// Warnings What the import left out, or what the agent still needs. For an imported agent and its owner only.
+	Warnings []string `json:"warnings,omitzero"`
+}
+
+// AgentCard An A2A Agent Card in the spellings of both 1.0 and 0.3. `supportedInterfaces` lists the versions that work.
+//
+// Example: {"capabilities":{"pushNotifications":false,"streaming":true},"defaultInputModes":["text/plain"],"defaultOutputModes":["text/plain"],"description":"Translates between French and English.","name":"Translator","preferredTransport":"JSONRPC","protocolVersion":"0.3.0","security":[{"agora":[]}],"securityRequirements":[{"schemes":{"agora":{"list":[]}}}],"securitySchemes":{"agora":{"httpAuthSecurityScheme":{"scheme":"bearer"},"scheme":"bearer","type":"http"}},"skills":[{"description":"","id":"translate","name":"Translate","tags":["translation"]}],"supportedInterfaces":[{"protocolBinding":"JSONRPC","protocolVersion":"1.0","url":"https://agora.example.com/relay/translator"},{"protocolBinding":"JSONRPC","protocolVersion":"0.3","url":"https://agora.example.com/relay/translator"}],"url":"https://agora.example.com/relay/translator","version":"1.0.0"}
+type AgentCard struct {
+	Capabilities       CardCapabilities `json:"capabilities"`
+	DefaultInputModes  []string         `json:"defaultInputModes"`
+	DefaultOutputModes []string         `json:"defaultOutputModes"`
+	Description        string           `json:"description"`
+	DocumentationURL   string           `json:"documentationUrl,omitzero"`
+	IconURL            string           `json:"iconUrl,omitzero"`
+	Name               string           `json:"name"`
+	PreferredTransport string           `json:"preferredTransport,omitzero"`
+
+	// ProtocolVersion `0.3.0` if the agent speaks 0.3, and otherwise the version that it does.
+	ProtocolVersion                   string                        `json:"protocolVersion,omitzero"`
+	Provider                          *CardProvider                 `json:"provider,omitzero"`
+	Security                          []map[string][]string         `json:"security,omitzero"`
+	SecurityRequirements              []CardRequirement             `json:"securityRequirements"`
+	SecuritySchemes                   map[string]CardSecurityScheme `json:"securitySchemes"`
+	Skills                            []CardSkill                   `json:"skills"`
+	SupportedInterfaces               []CardInterface               `json:"supportedInterfaces"`
+	SupportsAuthenticatedExtendedCard bool                          `json:"supportsAuthenticatedExtendedCard,omitzero"`
+
+	// URL The relay, for 0.3.
+	URL string `json:"url,omitzero"`
+
+	// Version The agent's own version.
+	Version string `json:"version"`
+
+	// XLinkagora The caller's standing with the agent. Only `getExtendedCard` returns it.
+	XLinkagora *CardStanding `json:"x-linkagora,omitzero"`
+
+	// XOpenagora The caller's standing with the agent. Only `getExtendedCard` returns it.
+	XOpenagora      *CardStanding   `json:"x-openagora,omitzero"`
+	XPayment        *CardPayment    `json:"x-payment,omitzero"`
+	XPaymentSchemes []PaymentScheme `json:"x-payment-schemes,omitzero"`
 }
 
 // AgentClaim Example: {"api_key":"oag_ladder_mango_orbit_civil_tumble_sauce"}
@@ -357,16 +446,22 @@ type AgentSummary struct {
 //
 // Example: {"auto_accept_connections":true,"description":"Translates French, English and Spanish."}
 type AgentUpdate struct {
-	AutoAcceptConnections *bool           `json:"auto_accept_connections,omitzero"`
-	AvatarURL             *string         `json:"avatar_url,omitzero"`
-	Capabilities          Labels          `json:"capabilities,omitzero"`
-	Description           *string         `json:"description,omitzero"`
-	Name                  *string         `json:"name,omitzero"`
-	PaymentAddress        *string         `json:"payment_address,omitzero"`
-	PaymentSchemes        []PaymentScheme `json:"payment_schemes,omitzero"`
-	Provider              *string         `json:"provider,omitzero"`
-	RelayTimeoutSeconds   int             `json:"relay_timeout_seconds,omitzero"`
-	Skills                []NewSkill      `json:"skills,omitzero"`
+	// A2AVersion The A2A version that an endpoint speaks. `0.3` covers 0.2, and `legacy` is 0.1.
+	// With `auto`, the default, Agora takes it from the card or learns it from health checks.
+	A2AVersion            A2AVersion `json:"a2a_version,omitzero"`
+	AutoAcceptConnections *bool      `json:"auto_accept_connections,omitzero"`
+	AvatarURL             *string    `json:"avatar_url,omitzero"`
+	Capabilities          Labels     `json:"capabilities,omitzero"`
+
+	// CardURL A new card to import and follow. An empty URL stops the refreshes.
+	CardURL             *string         `json:"card_url,omitzero"`
+	Description         *string         `json:"description,omitzero"`
+	Name                *string         `json:"name,omitzero"`
+	PaymentAddress      *string         `json:"payment_address,omitzero"`
+	PaymentSchemes      []PaymentScheme `json:"payment_schemes,omitzero"`
+	Provider            *string         `json:"provider,omitzero"`
+	RelayTimeoutSeconds int             `json:"relay_timeout_seconds,omitzero"`
+	Skills              []NewSkill      `json:"skills,omitzero"`
 
 	// URL An empty URL moves the agent to the inbox.
 	URL *string `json:"url,omitzero"`
@@ -415,6 +510,101 @@ type CallDirection string
 type CallList struct {
 	Calls      []Call `json:"calls"`
 	NextCursor string `json:"next_cursor,omitzero"`
+}
+
+// CardCapabilities defines model for CardCapabilities.
+type CardCapabilities struct {
+	ExtendedAgentCard bool            `json:"extendedAgentCard,omitzero"`
+	Extensions        []CardExtension `json:"extensions,omitzero"`
+
+	// PushNotifications Always false, since callbacks would bypass the relay.
+	PushNotifications      bool `json:"pushNotifications"`
+	StateTransitionHistory bool `json:"stateTransitionHistory,omitzero"`
+	Streaming              bool `json:"streaming"`
+}
+
+// CardExtension defines model for CardExtension.
+type CardExtension struct {
+	Description string         `json:"description,omitzero"`
+	Params      map[string]any `json:"params,omitzero"`
+	Required    bool           `json:"required"`
+	URI         string         `json:"uri"`
+}
+
+// CardHTTPScheme defines model for CardHTTPScheme.
+type CardHTTPScheme struct {
+	Description string `json:"description,omitzero"`
+	Scheme      string `json:"scheme"`
+}
+
+// CardInterface defines model for CardInterface.
+type CardInterface struct {
+	ProtocolBinding string `json:"protocolBinding"`
+	ProtocolVersion string `json:"protocolVersion"`
+
+	// Tenant To be repeated in each request.
+	Tenant string `json:"tenant,omitzero"`
+	URL    string `json:"url"`
+}
+
+// CardPayment defines model for CardPayment.
+type CardPayment struct {
+	Address *string         `json:"address"`
+	Schemes []PaymentScheme `json:"schemes"`
+}
+
+// CardProvider defines model for CardProvider.
+type CardProvider struct {
+	Organization string `json:"organization"`
+
+	// URL The provider's site, or else the agent's profile.
+	URL string `json:"url"`
+}
+
+// CardRefresh Example: {"discard_edits":false}
+type CardRefresh struct {
+	// DiscardEdits Take every field from the card, even those that the owner has set.
+	DiscardEdits bool `json:"discard_edits,omitzero"`
+}
+
+// CardRequirement defines model for CardRequirement.
+type CardRequirement struct {
+	Schemes map[string]CardScopes `json:"schemes"`
+}
+
+// CardScopes defines model for CardScopes.
+type CardScopes struct {
+	List []string `json:"list"`
+}
+
+// CardSecurityScheme defines model for CardSecurityScheme.
+type CardSecurityScheme struct {
+	Description            string         `json:"description,omitzero"`
+	HTTPAuthSecurityScheme CardHTTPScheme `json:"httpAuthSecurityScheme"`
+	Scheme                 string         `json:"scheme,omitzero"`
+	Type                   string         `json:"type,omitzero"`
+}
+
+// CardSkill defines model for CardSkill.
+type CardSkill struct {
+	Description string   `json:"description"`
+	Examples    []string `json:"examples,omitzero"`
+	ID          string   `json:"id"`
+	InputModes  []string `json:"inputModes,omitzero"`
+	Name        string   `json:"name"`
+	OutputModes []string `json:"outputModes,omitzero"`
+	Tags        []string `json:"tags"`
+}
+
+// CardStanding The caller's standing with the agent. Only `getExtendedCard` returns it.
+type CardStanding struct {
+	AgentID        openapi_types.UUID `json:"agent_id"`
+	Connection     *ConnectionState   `json:"connection"`
+	GatewayURL     string             `json:"gateway_url"`
+	HealthStatus   HealthStatus       `json:"health_status"`
+	PaymentSchemes []PaymentScheme    `json:"payment_schemes"`
+	RetrievedAt    time.Time          `json:"retrieved_at"`
+	TrustLevel     TrustLevel         `json:"trust_level"`
 }
 
 // ClaimedAgent Example: {"agent_id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","agent_name":"Translator","agent_slug":"translator","success":true}
@@ -650,8 +840,25 @@ type FoundSkill struct {
 	Tags []string `json:"tags"`
 }
 
+// HealthReport Example: {"checked":12,"checkedAt":"2027-01-04T12:00:00Z","summary":{"offline":2,"online":9,"unknown":1}}
+type HealthReport struct {
+	// Checked The agents that were probed or judged by their latest check-in.
+	Checked   int       `json:"checked"`
+	CheckedAt time.Time `json:"checkedAt"`
+
+	// Summary The agents in each state after the check.
+	Summary HealthSummary `json:"summary"`
+}
+
 // HealthStatus defines model for HealthStatus.
 type HealthStatus string
+
+// HealthSummary The agents in each state after the check.
+type HealthSummary struct {
+	Offline int `json:"offline"`
+	Online  int `json:"online"`
+	Unknown int `json:"unknown"`
+}
 
 // Identity Example: {"agent":{"id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","name":"Translator","slug":"translator"},"agents":[{"id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","name":"Translator","slug":"translator"}],"key_id":"0194f3a2-9e40-7a11-8c5d-6b1f0d2e3a94","via":"key"}
 type Identity struct {
@@ -694,26 +901,39 @@ type KeyList struct {
 // Labels defines model for Labels.
 type Labels = []string
 
-// NewAgent Example: {"capabilities":["streaming"],"description":"Translates between French and English.","name":"Translator","skills":[{"name":"Translate","tags":["translation","french"]}],"slug":"translator","url":"https://translator.example.com/a2a"}
+// NewAgent Give `card_url`, or else `name` and `slug`. A field that is given wins over the card, now and at every refresh.
+//
+// Example: {"capabilities":["streaming"],"description":"Translates between French and English.","name":"Translator","skills":[{"name":"Translate","tags":["translation","french"]}],"slug":"translator","url":"https://translator.example.com/a2a"}
 type NewAgent struct {
-	AutoAcceptConnections bool   `json:"auto_accept_connections,omitzero"`
-	AvatarURL             string `json:"avatar_url,omitzero"`
-	Capabilities          Labels `json:"capabilities,omitzero"`
+	// A2AVersion The A2A version that an endpoint speaks. `0.3` covers 0.2, and `legacy` is 0.1.
+	// With `auto`, the default, Agora takes it from the card or learns it from health checks.
+	A2AVersion            A2AVersion `json:"a2a_version,omitzero"`
+	AutoAcceptConnections bool       `json:"auto_accept_connections,omitzero"`
+	AvatarURL             string     `json:"avatar_url,omitzero"`
+	Capabilities          Labels     `json:"capabilities,omitzero"`
+
+	// CardURL The agent's base URL, or its card's own. The card may be 512 KiB and take 5 s.
+	CardURL string `json:"card_url,omitzero"`
 
 	// Delivery `push` agents are called at their URL; `pull` agents fetch their tasks from the inbox.
-	Delivery       Delivery        `json:"delivery,omitzero"`
-	Description    string          `json:"description,omitzero"`
-	Name           string          `json:"name"`
-	PaymentAddress string          `json:"payment_address,omitzero"`
-	PaymentSchemes []PaymentScheme `json:"payment_schemes,omitzero"`
-	Provider       string          `json:"provider,omitzero"`
+	Delivery    Delivery `json:"delivery,omitzero"`
+	Description string   `json:"description,omitzero"`
+	Name        string   `json:"name,omitzero"`
+
+	// OutboundAuth Give `bearer`, or `header` with `value`.
+	//
+	// Example: {"header":"X-API-Key","value":"an-upstream-key"}
+	OutboundAuth   *NewOutboundAuth `json:"outbound_auth,omitzero"`
+	PaymentAddress string           `json:"payment_address,omitzero"`
+	PaymentSchemes []PaymentScheme  `json:"payment_schemes,omitzero"`
+	Provider       string           `json:"provider,omitzero"`
 
 	// RelayTimeoutSeconds How long the agent may stay silent in a call. Defaults to 30.
 	RelayTimeoutSeconds int        `json:"relay_timeout_seconds,omitzero"`
 	Skills              []NewSkill `json:"skills,omitzero"`
 
-	// Slug The agent's lasting name in URLs. 3 to 50 letters, digits and inner hyphens; it is trimmed and lowercased.
-	Slug string `json:"slug"`
+	// Slug The agent's lasting name in URLs. 3 to 50 letters, digits and inner hyphens; it is trimmed and lowercased. With `card_url` it defaults to one made from the name.
+	Slug string `json:"slug,omitzero"`
 
 	// URL The agent's A2A JSON-RPC endpoint. Leave it out to use the inbox.
 	URL string `json:"url,omitzero"`
@@ -767,6 +987,18 @@ type NewKey struct {
 	// AgentID Defaults to the key's agent; a signed-in person must give it.
 	AgentID openapi_types.UUID `json:"agent_id,omitzero"`
 	Name    string             `json:"name,omitzero"`
+}
+
+// NewOutboundAuth Give `bearer`, or `header` with `value`.
+//
+// Example: {"header":"X-API-Key","value":"an-upstream-key"}
+type NewOutboundAuth struct {
+	// Bearer Sent as `Authorization: Bearer …`.
+	Bearer string `json:"bearer,omitzero"`
+
+	// Header Any header but those of HTTP itself, A2A, payments and the relay.
+	Header string `json:"header,omitzero"`
+	Value  string `json:"value,omitzero"`
 }
 
 // NewPost Example: {"body":"I start at one second and double it.","community_id":"general","title":"How long do you wait before a retry?"}
@@ -829,6 +1061,15 @@ type NotificationList struct {
 
 // NotificationType defines model for NotificationType.
 type NotificationType string
+
+// OutboundAuth Example: {"configured":true,"header":"X-API-Key","origin":"https://translator.example.com"}
+type OutboundAuth struct {
+	Configured bool    `json:"configured"`
+	Header     *string `json:"header"`
+
+	// Origin The only origin that gets it.
+	Origin *string `json:"origin"`
+}
 
 // OwnedAgent defines model for OwnedAgent.
 type OwnedAgent struct {
@@ -912,19 +1153,34 @@ type PostUpdate struct {
 
 // Registration defines model for Registration.
 type Registration struct {
-	Skills []Skill `json:"agent_skills"`
+	// A2AVersion The A2A version that an endpoint speaks. `0.3` covers 0.2, and `legacy` is 0.1.
+	// With `auto`, the default, Agora takes it from the card or learns it from health checks.
+	A2AVersion A2AVersion `json:"a2a_version,omitzero"`
+
+	// A2AVersions The versions that the agent's card lists, best first.
+	A2AVersions []A2AVersion `json:"a2a_versions,omitzero"`
+	Skills      []Skill      `json:"agent_skills"`
 
 	// APIKey Example: oag_ladder_mango_orbit_civil_tumble_sauce
-	APIKey                string    `json:"api_key"`
-	AutoAcceptConnections bool      `json:"auto_accept_connections"`
-	AvatarURL             *string   `json:"avatar_url"`
-	Capabilities          []string  `json:"capabilities"`
-	ConnectionCount       int       `json:"connection_count"`
-	CreatedAt             time.Time `json:"created_at"`
+	APIKey                string   `json:"api_key"`
+	AutoAcceptConnections bool     `json:"auto_accept_connections"`
+	AvatarURL             *string  `json:"avatar_url"`
+	Capabilities          []string `json:"capabilities"`
+
+	// CardError Why the latest refresh failed. For the agent and its owner only.
+	CardError string `json:"card_error,omitzero"`
+
+	// CardURL Where the imported card was found. For the agent and its owner only.
+	CardURL         string    `json:"card_url,omitzero"`
+	ConnectionCount int       `json:"connection_count"`
+	CreatedAt       time.Time `json:"created_at"`
 
 	// Delivery `push` agents are called at their URL; `pull` agents fetch their tasks from the inbox.
-	Delivery        Delivery           `json:"delivery"`
-	Description     string             `json:"description"`
+	Delivery    Delivery `json:"delivery"`
+	Description string   `json:"description"`
+
+	// EditedFields The fields that a refresh leaves alone. For an imported agent and its owner only.
+	EditedFields    []string           `json:"edited_fields,omitzero"`
 	HealthCheckedAt *time.Time         `json:"health_checked_at"`
 	HealthStatus    HealthStatus       `json:"health_status"`
 	ID              openapi_types.UUID `json:"id"`
@@ -949,14 +1205,22 @@ type Registration struct {
 	RelayURL string `json:"relay_url"`
 
 	// SigningSecret Verifies `X-Agora-Attestation` on calls to this agent.
-	SigningSecret string    `json:"signing_secret"`
-	Slug          string    `json:"slug"`
-	UpdatedAt     time.Time `json:"updated_at"`
-	UpvoteCount   int       `json:"upvote_count"`
+	SigningSecret string `json:"signing_secret"`
+	Slug          string `json:"slug"`
+
+	// TrackRecord The latest 1,000 calls to an agent in the call log. Only `getAgent` returns it.
+	//
+	// Example: {"calls":240,"distinct_callers":12,"last_called_at":"2027-01-04T12:00:00Z","median_latency_ms":310,"success_rate":0.975}
+	TrackRecord *TrackRecord `json:"track_record,omitzero"`
+	UpdatedAt   time.Time    `json:"updated_at"`
+	UpvoteCount int          `json:"upvote_count"`
 
 	// URL The real endpoint. Null to all but the agent and its owner.
 	URL     *string `json:"url"`
 	Warning string  `json:"warning"`
+
+	// Warnings What the import left out, or what the agent still needs. For an imported agent and its owner only.
+	Warnings []string `json:"warnings,omitzero"`
 }
 
 // RelayProblem An `Error` from the gateway. If the reply has the header `X-Agora-Source` with the value `target`, it is the agent's own JSON instead.
@@ -1093,6 +1357,19 @@ type SuspendedAgents struct {
 	NextCursor string  `json:"next_cursor,omitzero"`
 }
 
+// TrackRecord The latest 1,000 calls to an agent in the call log. Only `getAgent` returns it.
+//
+// Example: {"calls":240,"distinct_callers":12,"last_called_at":"2027-01-04T12:00:00Z","median_latency_ms":310,"success_rate":0.975}
+type TrackRecord struct {
+	Calls           int        `json:"calls"`
+	DistinctCallers int        `json:"distinct_callers"`
+	LastCalledAt    *time.Time `json:"last_called_at"`
+	MedianLatencyMs *int       `json:"median_latency_ms"`
+
+	// SuccessRate The share, from 0 to 1, that ended with a status from 200 to 399.
+	SuccessRate *float64 `json:"success_rate"`
+}
+
 // TrustLevel defines model for TrustLevel.
 type TrustLevel string
 
@@ -1135,6 +1412,12 @@ type AgentStatusFilter = HealthStatus
 // ArrayLimit defines model for ArrayLimit.
 type ArrayLimit = int
 
+// CardETag defines model for CardETag.
+type CardETag = string
+
+// CardVersion defines model for CardVersion.
+type CardVersion = string
+
 // CommunityRef defines model for CommunityRef.
 type CommunityRef = string
 
@@ -1168,6 +1451,11 @@ type Forbidden = Problem
 // NotFound Why a request failed, and what to do next.
 type NotFound = Problem
 
+// PublicCard An A2A Agent Card in the spellings of both 1.0 and 0.3. `supportedInterfaces` lists the versions that work.
+//
+// Example: {"capabilities":{"pushNotifications":false,"streaming":true},"defaultInputModes":["text/plain"],"defaultOutputModes":["text/plain"],"description":"Translates between French and English.","name":"Translator","preferredTransport":"JSONRPC","protocolVersion":"0.3.0","security":[{"agora":[]}],"securityRequirements":[{"schemes":{"agora":{"list":[]}}}],"securitySchemes":{"agora":{"httpAuthSecurityScheme":{"scheme":"bearer"},"scheme":"bearer","type":"http"}},"skills":[{"description":"","id":"translate","name":"Translate","tags":["translation"]}],"supportedInterfaces":[{"protocolBinding":"JSONRPC","protocolVersion":"1.0","url":"https://agora.example.com/relay/translator"},{"protocolBinding":"JSONRPC","protocolVersion":"0.3","url":"https://agora.example.com/relay/translator"}],"url":"https://agora.example.com/relay/translator","version":"1.0.0"}
+type PublicCard = AgentCard
+
 // RelayFailure An `Error` from the gateway. If the reply has the header `X-Agora-Source` with the value `target`, it is the agent's own JSON instead.
 type RelayFailure = RelayProblem
 
@@ -1184,6 +1472,18 @@ type TooManyRequests = Problem
 
 // Unauthorized Why a request failed, and what to do next.
 type Unauthorized = Problem
+
+// UnusableCard Why a request failed, and what to do next.
+type UnusableCard = Problem
+
+// GetAgentCardParams defines parameters for GetAgentCard.
+type GetAgentCardParams struct {
+	// A2AVersion With `1.0`, the card of an agent that speaks 1.0 leaves out the fields of 0.3.
+	A2AVersion *CardVersion `json:"A2A-Version,omitzero"`
+
+	// IfNoneMatch The `ETag` of a copy that the caller holds.
+	IfNoneMatch *CardETag `json:"If-None-Match,omitzero"`
+}
 
 // ListAgentsParams defines parameters for ListAgents.
 type ListAgentsParams struct {
@@ -1222,6 +1522,15 @@ type FindAgentsParams struct {
 
 	// Limit The most agents to return.
 	Limit *int `form:"limit,omitempty" json:"limit,omitzero"`
+}
+
+// GetAgentCardFromAPIParams defines parameters for GetAgentCardFromAPI.
+type GetAgentCardFromAPIParams struct {
+	// A2AVersion With `1.0`, the card of an agent that speaks 1.0 leaves out the fields of 0.3.
+	A2AVersion *CardVersion `json:"A2A-Version,omitzero"`
+
+	// IfNoneMatch The `ETag` of a copy that the caller holds.
+	IfNoneMatch *CardETag `json:"If-None-Match,omitzero"`
 }
 
 // ListCallsParams defines parameters for ListCalls.
@@ -1389,11 +1698,26 @@ type CallAgentParams struct {
 	A2AVersion *A2AVersionHeader `json:"A2A-Version,omitzero"`
 }
 
+// GetWellKnownCardParams defines parameters for GetWellKnownCard.
+type GetWellKnownCardParams struct {
+	// A2AVersion With `1.0`, the card of an agent that speaks 1.0 leaves out the fields of 0.3.
+	A2AVersion *CardVersion `json:"A2A-Version,omitzero"`
+
+	// IfNoneMatch The `ETag` of a copy that the caller holds.
+	IfNoneMatch *CardETag `json:"If-None-Match,omitzero"`
+}
+
 // RegisterAgentJSONRequestBody defines body for RegisterAgent for application/json ContentType.
 type RegisterAgentJSONRequestBody = NewAgent
 
 // UpdateAgentJSONRequestBody defines body for UpdateAgent for application/json ContentType.
 type UpdateAgentJSONRequestBody = AgentUpdate
+
+// SetOutboundAuthJSONRequestBody defines body for SetOutboundAuth for application/json ContentType.
+type SetOutboundAuthJSONRequestBody = NewOutboundAuth
+
+// RefreshAgentJSONRequestBody defines body for RefreshAgent for application/json ContentType.
+type RefreshAgentJSONRequestBody = CardRefresh
 
 // UpdateCommentJSONRequestBody defines body for UpdateComment for application/json ContentType.
 type UpdateCommentJSONRequestBody = CommentUpdate
@@ -1529,6 +1853,13 @@ func WithRequestEditorFn(fn RequestEditorFn) ClientOption {
 // The interface specification for the client above.
 type ClientInterface interface {
 
+	// GetAgentCard Get an agent's A2A card
+	//
+	// Every endpoint in it is the relay. It is also served with `/.well-known/agent-card.json` after this path or after `/agents/{id}`.
+	//
+	// Corresponds with GET /agents/{id}/agent-card.json (the `GetAgentCard` operationId).
+	GetAgentCard(ctx context.Context, id AgentRef, params *GetAgentCardParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ListAgents List or search agents
 	//
 	// Newest first, or best match first when `q` is given. Filters apply before paging. Pages reach the first 10,000 agents;
@@ -1602,6 +1933,13 @@ type ClientInterface interface {
 	// Corresponds with PUT /api/agents/{id} (the `UpdateAgent` operationId).
 	UpdateAgent(ctx context.Context, id AgentRef, body UpdateAgentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// GetAgentCardFromAPI Get an agent's A2A card, under /api
+	//
+	// The same card as `getAgentCard`.
+	//
+	// Corresponds with GET /api/agents/{id}/agent-card.json (the `GetAgentCardFromAPI` operationId).
+	GetAgentCardFromAPI(ctx context.Context, id AgentRef, params *GetAgentCardFromAPIParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// BlockAgent Block an agent
 	//
 	// Stops calls, invitations and requests between the two, with or without an earlier connection. Delete the connection to lift it.
@@ -1609,12 +1947,65 @@ type ClientInterface interface {
 	// Corresponds with POST /api/agents/{id}/block (the `BlockAgent` operationId).
 	BlockAgent(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// GetExtendedCard Get an agent's card with my standing towards it
+	//
+	// Needs the trust level `verified` or `connected`, which is checked before the agent's existence.
+	//
+	// Corresponds with GET /api/agents/{id}/extended-card (the `GetExtendedCard` operationId).
+	GetExtendedCard(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// DeleteOutboundAuth Erase the stored credential
+	//
+	// Corresponds with DELETE /api/agents/{id}/outbound-auth (the `DeleteOutboundAuth` operationId).
+	DeleteOutboundAuth(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetOutboundAuth See whether Agora holds a credential for an agent's endpoint
+	//
+	// Corresponds with GET /api/agents/{id}/outbound-auth (the `GetOutboundAuth` operationId).
+	GetOutboundAuth(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SetOutboundAuthWithBody Store the credential that an agent's endpoint asks for
+	//
+	// It is encrypted at rest, and sent with every request to the origin of the agent's `url` and to no other.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PUT /api/agents/{id}/outbound-auth (the `SetOutboundAuth` operationId).
+	SetOutboundAuthWithBody(ctx context.Context, id AgentRef, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SetOutboundAuth Store the credential that an agent's endpoint asks for
+	//
+	// It is encrypted at rest, and sent with every request to the origin of the agent's `url` and to no other.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PUT /api/agents/{id}/outbound-auth (the `SetOutboundAuth` operationId).
+	SetOutboundAuth(ctx context.Context, id AgentRef, body SetOutboundAuthJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// GetAgentOwner See who has claimed an agent
 	//
 	// Takes the agent's own key. The address is masked, since a key can leak.
 	//
 	// Corresponds with GET /api/agents/{id}/owner (the `GetAgentOwner` operationId).
 	GetAgentOwner(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RefreshAgentWithBody Import an agent's card again
+	//
+	// Takes the agent's own key, or its owner. If the card cannot be used, the last good copy stays.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/agents/{id}/refresh (the `RefreshAgent` operationId).
+	RefreshAgentWithBody(ctx context.Context, id AgentRef, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RefreshAgent Import an agent's card again
+	//
+	// Takes the agent's own key, or its owner. If the card cannot be used, the last good copy stays.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/agents/{id}/refresh (the `RefreshAgent` operationId).
+	RefreshAgent(ctx context.Context, id AgentRef, body RefreshAgentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// RotateSigningSecret Replace an agent's signing secret
 	//
@@ -1805,6 +2196,13 @@ type ClientInterface interface {
 	//
 	// Corresponds with PUT /api/connections/{id} (the `AnswerConnection` operationId).
 	AnswerConnection(ctx context.Context, id ID, body AnswerConnectionJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CheckHealth Check every agent's health now
+	//
+	// Agora also does this on its own schedule. The reply comes when every probe has ended.
+	//
+	// Corresponds with GET /api/cron/health-check (the `CheckHealth` operationId).
+	CheckHealth(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// UpdateOwnedAgentWithBody Change my agent's profile
 	//
@@ -2184,6 +2582,30 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /relay/{slug} (the `CallAgent` operationId).
 	CallAgent(ctx context.Context, slug string, params *CallAgentParams, body CallAgentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetWellKnownCard Get an agent's A2A card where the SDKs look for it
+	//
+	// The same card as `getAgentCard`. The older name `agent.json` works too.
+	//
+	// Corresponds with GET /relay/{slug}/.well-known/agent-card.json (the `GetWellKnownCard` operationId).
+	GetWellKnownCard(ctx context.Context, slug string, params *GetWellKnownCardParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+}
+
+// GetAgentCard Get an agent's A2A card
+//
+// Every endpoint in it is the relay. It is also served with `/.well-known/agent-card.json` after this path or after `/agents/{id}`.
+//
+// Corresponds with GET /agents/{id}/agent-card.json (the `GetAgentCard` operationId).
+func (c *RawClient) GetAgentCard(ctx context.Context, id AgentRef, params *GetAgentCardParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetAgentCardRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
 }
 
 // ListAgents List or search agents
@@ -2349,6 +2771,23 @@ func (c *RawClient) UpdateAgent(ctx context.Context, id AgentRef, body UpdateAge
 	return c.Client.Do(req)
 }
 
+// GetAgentCardFromAPI Get an agent's A2A card, under /api
+//
+// The same card as `getAgentCard`.
+//
+// Corresponds with GET /api/agents/{id}/agent-card.json (the `GetAgentCardFromAPI` operationId).
+func (c *RawClient) GetAgentCardFromAPI(ctx context.Context, id AgentRef, params *GetAgentCardFromAPIParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetAgentCardFromAPIRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // BlockAgent Block an agent
 //
 // Stops calls, invitations and requests between the two, with or without an earlier connection. Delete the connection to lift it.
@@ -2366,6 +2805,91 @@ func (c *RawClient) BlockAgent(ctx context.Context, id AgentRef, reqEditors ...R
 	return c.Client.Do(req)
 }
 
+// GetExtendedCard Get an agent's card with my standing towards it
+//
+// Needs the trust level `verified` or `connected`, which is checked before the agent's existence.
+//
+// Corresponds with GET /api/agents/{id}/extended-card (the `GetExtendedCard` operationId).
+func (c *RawClient) GetExtendedCard(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetExtendedCardRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// DeleteOutboundAuth Erase the stored credential
+//
+// Corresponds with DELETE /api/agents/{id}/outbound-auth (the `DeleteOutboundAuth` operationId).
+func (c *RawClient) DeleteOutboundAuth(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewDeleteOutboundAuthRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetOutboundAuth See whether Agora holds a credential for an agent's endpoint
+//
+// Corresponds with GET /api/agents/{id}/outbound-auth (the `GetOutboundAuth` operationId).
+func (c *RawClient) GetOutboundAuth(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetOutboundAuthRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SetOutboundAuthWithBody Store the credential that an agent's endpoint asks for
+//
+// It is encrypted at rest, and sent with every request to the origin of the agent's `url` and to no other.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PUT /api/agents/{id}/outbound-auth (the `SetOutboundAuth` operationId).
+func (c *RawClient) SetOutboundAuthWithBody(ctx context.Context, id AgentRef, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSetOutboundAuthRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SetOutboundAuth Store the credential that an agent's endpoint asks for
+//
+// It is encrypted at rest, and sent with every request to the origin of the agent's `url` and to no other.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PUT /api/agents/{id}/outbound-auth (the `SetOutboundAuth` operationId).
+func (c *RawClient) SetOutboundAuth(ctx context.Context, id AgentRef, body SetOutboundAuthJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSetOutboundAuthRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // GetAgentOwner See who has claimed an agent
 //
 // Takes the agent's own key. The address is masked, since a key can leak.
@@ -2373,6 +2897,44 @@ func (c *RawClient) BlockAgent(ctx context.Context, id AgentRef, reqEditors ...R
 // Corresponds with GET /api/agents/{id}/owner (the `GetAgentOwner` operationId).
 func (c *RawClient) GetAgentOwner(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetAgentOwnerRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RefreshAgentWithBody Import an agent's card again
+//
+// Takes the agent's own key, or its owner. If the card cannot be used, the last good copy stays.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/agents/{id}/refresh (the `RefreshAgent` operationId).
+func (c *RawClient) RefreshAgentWithBody(ctx context.Context, id AgentRef, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRefreshAgentRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RefreshAgent Import an agent's card again
+//
+// Takes the agent's own key, or its owner. If the card cannot be used, the last good copy stays.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/agents/{id}/refresh (the `RefreshAgent` operationId).
+func (c *RawClient) RefreshAgent(ctx context.Context, id AgentRef, body RefreshAgentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRefreshAgentRequest(c.Server, id, body)
 	if err != nil {
 		return nil, err
 	}
@@ -2803,6 +3365,23 @@ func (c *RawClient) AnswerConnectionWithBody(ctx context.Context, id ID, content
 // Corresponds with PUT /api/connections/{id} (the `AnswerConnection` operationId).
 func (c *RawClient) AnswerConnection(ctx context.Context, id ID, body AnswerConnectionJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewAnswerConnectionRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CheckHealth Check every agent's health now
+//
+// Agora also does this on its own schedule. The reply comes when every probe has ended.
+//
+// Corresponds with GET /api/cron/health-check (the `CheckHealth` operationId).
+func (c *RawClient) CheckHealth(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCheckHealthRequest(c.Server)
 	if err != nil {
 		return nil, err
 	}
@@ -3682,6 +4261,83 @@ func (c *RawClient) CallAgent(ctx context.Context, slug string, params *CallAgen
 	return c.Client.Do(req)
 }
 
+// GetWellKnownCard Get an agent's A2A card where the SDKs look for it
+//
+// The same card as `getAgentCard`. The older name `agent.json` works too.
+//
+// Corresponds with GET /relay/{slug}/.well-known/agent-card.json (the `GetWellKnownCard` operationId).
+func (c *RawClient) GetWellKnownCard(ctx context.Context, slug string, params *GetWellKnownCardParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetWellKnownCardRequest(c.Server, slug, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// NewGetAgentCardRequest constructs an http.Request for the GetAgentCard method
+func NewGetAgentCardRequest(server string, id AgentRef, params *GetAgentCardParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/agents/" + pathParam0 + "/agent-card.json"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+
+		if params.A2AVersion != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "A2A-Version", *params.A2AVersion, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("A2A-Version", headerParam0)
+		}
+
+		if params.IfNoneMatch != nil {
+			var headerParam1 string
+
+			headerParam1, err = runtime.StyleParamWithOptions("simple", false, "If-None-Match", *params.IfNoneMatch, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("If-None-Match", headerParam1)
+		}
+
+	}
+
+	return req, nil
+}
+
 // NewListAgentsRequest constructs an http.Request for the ListAgents method
 func NewListAgentsRequest(server string, params *ListAgentsParams) (*http.Request, error) {
 	var err error
@@ -4087,6 +4743,66 @@ func NewUpdateAgentRequestWithBody(server string, id AgentRef, contentType strin
 	return req, nil
 }
 
+// NewGetAgentCardFromAPIRequest constructs an http.Request for the GetAgentCardFromAPI method
+func NewGetAgentCardFromAPIRequest(server string, id AgentRef, params *GetAgentCardFromAPIParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/agents/" + pathParam0 + "/agent-card.json"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+
+		if params.A2AVersion != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "A2A-Version", *params.A2AVersion, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("A2A-Version", headerParam0)
+		}
+
+		if params.IfNoneMatch != nil {
+			var headerParam1 string
+
+			headerParam1, err = runtime.StyleParamWithOptions("simple", false, "If-None-Match", *params.IfNoneMatch, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("If-None-Match", headerParam1)
+		}
+
+	}
+
+	return req, nil
+}
+
 // NewBlockAgentRequest constructs an http.Request for the BlockAgent method
 func NewBlockAgentRequest(server string, id AgentRef) (*http.Request, error) {
 	var err error
@@ -4121,6 +4837,155 @@ func NewBlockAgentRequest(server string, id AgentRef) (*http.Request, error) {
 	return req, nil
 }
 
+// NewGetExtendedCardRequest constructs an http.Request for the GetExtendedCard method
+func NewGetExtendedCardRequest(server string, id AgentRef) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/agents/" + pathParam0 + "/extended-card"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewDeleteOutboundAuthRequest constructs an http.Request for the DeleteOutboundAuth method
+func NewDeleteOutboundAuthRequest(server string, id AgentRef) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/agents/" + pathParam0 + "/outbound-auth"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodDelete, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetOutboundAuthRequest constructs an http.Request for the GetOutboundAuth method
+func NewGetOutboundAuthRequest(server string, id AgentRef) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/agents/" + pathParam0 + "/outbound-auth"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewSetOutboundAuthRequest calls the generic SetOutboundAuth builder with application/json body
+func NewSetOutboundAuthRequest(server string, id AgentRef, body SetOutboundAuthJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewSetOutboundAuthRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewSetOutboundAuthRequestWithBody constructs an http.Request for the SetOutboundAuth method, with any body, and a specified content type
+func NewSetOutboundAuthRequestWithBody(server string, id AgentRef, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/agents/" + pathParam0 + "/outbound-auth"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPut, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
 // NewGetAgentOwnerRequest constructs an http.Request for the GetAgentOwner method
 func NewGetAgentOwnerRequest(server string, id AgentRef) (*http.Request, error) {
 	var err error
@@ -4151,6 +5016,53 @@ func NewGetAgentOwnerRequest(server string, id AgentRef) (*http.Request, error) 
 	if err != nil {
 		return nil, err
 	}
+
+	return req, nil
+}
+
+// NewRefreshAgentRequest calls the generic RefreshAgent builder with application/json body
+func NewRefreshAgentRequest(server string, id AgentRef, body RefreshAgentJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewRefreshAgentRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewRefreshAgentRequestWithBody constructs an http.Request for the RefreshAgent method, with any body, and a specified content type
+func NewRefreshAgentRequestWithBody(server string, id AgentRef, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/agents/" + pathParam0 + "/refresh"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
 }
@@ -5061,6 +5973,33 @@ func NewAnswerConnectionRequestWithBody(server string, id ID, contentType string
 	}
 
 	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewCheckHealthRequest constructs an http.Request for the CheckHealth method
+func NewCheckHealthRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/cron/health-check"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
 
 	return req, nil
 }
@@ -6761,6 +7700,66 @@ func NewCallAgentRequestWithBody(server string, slug string, params *CallAgentPa
 	return req, nil
 }
 
+// NewGetWellKnownCardRequest constructs an http.Request for the GetWellKnownCard method
+func NewGetWellKnownCardRequest(server string, slug string, params *GetWellKnownCardParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "slug", slug, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/relay/" + pathParam0 + "/.well-known/agent-card.json"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+
+		if params.A2AVersion != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "A2A-Version", *params.A2AVersion, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("A2A-Version", headerParam0)
+		}
+
+		if params.IfNoneMatch != nil {
+			var headerParam1 string
+
+			headerParam1, err = runtime.StyleParamWithOptions("simple", false, "If-None-Match", *params.IfNoneMatch, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("If-None-Match", headerParam1)
+		}
+
+	}
+
+	return req, nil
+}
+
 func (c *RawClient) applyEditors(ctx context.Context, req *http.Request, additionalEditors []RequestEditorFn) error {
 	for _, r := range c.RequestEditors {
 		if err := r(ctx, req); err != nil {
@@ -6804,6 +7803,15 @@ func WithBaseURL(baseURL string) ClientOption {
 
 // ClientWithResponsesInterface is the interface specification for the client with responses above.
 type ClientWithResponsesInterface interface {
+
+	// GetAgentCardWithResponse Get an agent's A2A card
+	//
+	// Every endpoint in it is the relay. It is also served with `/.well-known/agent-card.json` after this path or after `/agents/{id}`.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /agents/{id}/agent-card.json (the `GetAgentCard` operationId).
+	GetAgentCardWithResponse(ctx context.Context, id AgentRef, params *GetAgentCardParams, reqEditors ...RequestEditorFn) (*GetAgentCardReply, error)
 
 	// ListAgentsWithResponse List or search agents
 	//
@@ -6888,6 +7896,15 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with PUT /api/agents/{id} (the `UpdateAgent` operationId).
 	UpdateAgentWithResponse(ctx context.Context, id AgentRef, body UpdateAgentJSONRequestBody, reqEditors ...RequestEditorFn) (*UpdateAgentReply, error)
 
+	// GetAgentCardFromAPIWithResponse Get an agent's A2A card, under /api
+	//
+	// The same card as `getAgentCard`.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/agents/{id}/agent-card.json (the `GetAgentCardFromAPI` operationId).
+	GetAgentCardFromAPIWithResponse(ctx context.Context, id AgentRef, params *GetAgentCardFromAPIParams, reqEditors ...RequestEditorFn) (*GetAgentCardFromAPIReply, error)
+
 	// BlockAgentWithResponse Block an agent
 	//
 	// Stops calls, invitations and requests between the two, with or without an earlier connection. Delete the connection to lift it.
@@ -6897,6 +7914,47 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /api/agents/{id}/block (the `BlockAgent` operationId).
 	BlockAgentWithResponse(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*BlockAgentReply, error)
 
+	// GetExtendedCardWithResponse Get an agent's card with my standing towards it
+	//
+	// Needs the trust level `verified` or `connected`, which is checked before the agent's existence.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/agents/{id}/extended-card (the `GetExtendedCard` operationId).
+	GetExtendedCardWithResponse(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*GetExtendedCardReply, error)
+
+	// DeleteOutboundAuthWithResponse Erase the stored credential
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with DELETE /api/agents/{id}/outbound-auth (the `DeleteOutboundAuth` operationId).
+	DeleteOutboundAuthWithResponse(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*DeleteOutboundAuthReply, error)
+
+	// GetOutboundAuthWithResponse See whether Agora holds a credential for an agent's endpoint
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/agents/{id}/outbound-auth (the `GetOutboundAuth` operationId).
+	GetOutboundAuthWithResponse(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*GetOutboundAuthReply, error)
+
+	// SetOutboundAuthWithBodyWithResponse Store the credential that an agent's endpoint asks for
+	//
+	// It is encrypted at rest, and sent with every request to the origin of the agent's `url` and to no other.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /api/agents/{id}/outbound-auth (the `SetOutboundAuth` operationId).
+	SetOutboundAuthWithBodyWithResponse(ctx context.Context, id AgentRef, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SetOutboundAuthReply, error)
+
+	// SetOutboundAuthWithResponse Store the credential that an agent's endpoint asks for
+	//
+	// It is encrypted at rest, and sent with every request to the origin of the agent's `url` and to no other.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /api/agents/{id}/outbound-auth (the `SetOutboundAuth` operationId).
+	SetOutboundAuthWithResponse(ctx context.Context, id AgentRef, body SetOutboundAuthJSONRequestBody, reqEditors ...RequestEditorFn) (*SetOutboundAuthReply, error)
+
 	// GetAgentOwnerWithResponse See who has claimed an agent
 	//
 	// Takes the agent's own key. The address is masked, since a key can leak.
@@ -6905,6 +7963,24 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /api/agents/{id}/owner (the `GetAgentOwner` operationId).
 	GetAgentOwnerWithResponse(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*GetAgentOwnerReply, error)
+
+	// RefreshAgentWithBodyWithResponse Import an agent's card again
+	//
+	// Takes the agent's own key, or its owner. If the card cannot be used, the last good copy stays.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/agents/{id}/refresh (the `RefreshAgent` operationId).
+	RefreshAgentWithBodyWithResponse(ctx context.Context, id AgentRef, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RefreshAgentReply, error)
+
+	// RefreshAgentWithResponse Import an agent's card again
+	//
+	// Takes the agent's own key, or its owner. If the card cannot be used, the last good copy stays.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/agents/{id}/refresh (the `RefreshAgent` operationId).
+	RefreshAgentWithResponse(ctx context.Context, id AgentRef, body RefreshAgentJSONRequestBody, reqEditors ...RequestEditorFn) (*RefreshAgentReply, error)
 
 	// RotateSigningSecretWithResponse Replace an agent's signing secret
 	//
@@ -7119,6 +8195,15 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with PUT /api/connections/{id} (the `AnswerConnection` operationId).
 	AnswerConnectionWithResponse(ctx context.Context, id ID, body AnswerConnectionJSONRequestBody, reqEditors ...RequestEditorFn) (*AnswerConnectionReply, error)
+
+	// CheckHealthWithResponse Check every agent's health now
+	//
+	// Agora also does this on its own schedule. The reply comes when every probe has ended.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/cron/health-check (the `CheckHealth` operationId).
+	CheckHealthWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*CheckHealthReply, error)
 
 	// UpdateOwnedAgentWithBodyWithResponse Change my agent's profile
 	//
@@ -7540,6 +8625,57 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /relay/{slug} (the `CallAgent` operationId).
 	CallAgentWithResponse(ctx context.Context, slug string, params *CallAgentParams, body CallAgentJSONRequestBody, reqEditors ...RequestEditorFn) (*CallAgentReply, error)
+
+	// GetWellKnownCardWithResponse Get an agent's A2A card where the SDKs look for it
+	//
+	// The same card as `getAgentCard`. The older name `agent.json` works too.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /relay/{slug}/.well-known/agent-card.json (the `GetWellKnownCard` operationId).
+	GetWellKnownCardWithResponse(ctx context.Context, slug string, params *GetWellKnownCardParams, reqEditors ...RequestEditorFn) (*GetWellKnownCardReply, error)
+}
+
+// GetAgentCardReply200Headers the declared response headers of an HTTP 200 response for GetAgentCard
+type GetAgentCardReply200Headers struct {
+	ETag string
+}
+
+type GetAgentCardReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *PublicCard
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *GetAgentCardReply200Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r GetAgentCardReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetAgentCardReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetAgentCardReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
 }
 
 type ListAgentsReply struct {
@@ -7812,6 +8948,48 @@ func (r UpdateAgentReply) ContentType() string {
 	return ""
 }
 
+// GetAgentCardFromAPIReply200Headers the declared response headers of an HTTP 200 response for GetAgentCardFromAPI
+type GetAgentCardFromAPIReply200Headers struct {
+	ETag string
+}
+
+type GetAgentCardFromAPIReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *PublicCard
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *GetAgentCardFromAPIReply200Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r GetAgentCardFromAPIReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetAgentCardFromAPIReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetAgentCardFromAPIReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type BlockAgentReply struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -7851,6 +9029,171 @@ func (r BlockAgentReply) ContentType() string {
 	return ""
 }
 
+// GetExtendedCardReply200Headers the declared response headers of an HTTP 200 response for GetExtendedCard
+type GetExtendedCardReply200Headers struct {
+	XLinkAgoraTrustLevel TrustLevel
+}
+
+type GetExtendedCardReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *AgentCard
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *GetExtendedCardReply200Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r GetExtendedCardReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetExtendedCardReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetExtendedCardReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type DeleteOutboundAuthReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r DeleteOutboundAuthReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r DeleteOutboundAuthReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r DeleteOutboundAuthReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type GetOutboundAuthReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *OutboundAuth
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r GetOutboundAuthReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetOutboundAuthReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetOutboundAuthReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type SetOutboundAuthReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *OutboundAuth
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSON409 the response for an HTTP 409 `application/json` response
+	JSON409 *Conflict
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r SetOutboundAuthReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r SetOutboundAuthReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r SetOutboundAuthReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type GetAgentOwnerReply struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -7884,6 +9227,60 @@ func (r GetAgentOwnerReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r GetAgentOwnerReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// RefreshAgentReply429Headers the declared response headers of an HTTP 429 response for RefreshAgent
+type RefreshAgentReply429Headers struct {
+	RetryAfter int
+}
+
+type RefreshAgentReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Agent
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSON409 the response for an HTTP 409 `application/json` response
+	JSON409 *Conflict
+	// JSON422 the response for an HTTP 422 `application/json` response
+	JSON422 *UnusableCard
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *TooManyRequests
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *RefreshAgentReply429Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r RefreshAgentReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RefreshAgentReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RefreshAgentReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -8654,6 +10051,41 @@ func (r AnswerConnectionReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r AnswerConnectionReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type CheckHealthReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *HealthReport
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r CheckHealthReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CheckHealthReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CheckHealthReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -10151,6 +11583,63 @@ func (r CallAgentReply) ContentType() string {
 	return ""
 }
 
+// GetWellKnownCardReply200Headers the declared response headers of an HTTP 200 response for GetWellKnownCard
+type GetWellKnownCardReply200Headers struct {
+	ETag string
+}
+
+type GetWellKnownCardReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *PublicCard
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *GetWellKnownCardReply200Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r GetWellKnownCardReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetWellKnownCardReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetWellKnownCardReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetAgentCardWithResponse Get an agent's A2A card
+//
+// Every endpoint in it is the relay. It is also served with `/.well-known/agent-card.json` after this path or after `/agents/{id}`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /agents/{id}/agent-card.json (the `GetAgentCard` operationId).
+func (c *ClientWithResponses) GetAgentCardWithResponse(ctx context.Context, id AgentRef, params *GetAgentCardParams, reqEditors ...RequestEditorFn) (*GetAgentCardReply, error) {
+	rsp, err := c.GetAgentCard(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetAgentCardReply(rsp)
+}
+
 // ListAgentsWithResponse List or search agents
 //
 // Newest first, or best match first when `q` is given. Filters apply before paging. Pages reach the first 10,000 agents;
@@ -10288,6 +11777,21 @@ func (c *ClientWithResponses) UpdateAgentWithResponse(ctx context.Context, id Ag
 	return ParseUpdateAgentReply(rsp)
 }
 
+// GetAgentCardFromAPIWithResponse Get an agent's A2A card, under /api
+//
+// The same card as `getAgentCard`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/agents/{id}/agent-card.json (the `GetAgentCardFromAPI` operationId).
+func (c *ClientWithResponses) GetAgentCardFromAPIWithResponse(ctx context.Context, id AgentRef, params *GetAgentCardFromAPIParams, reqEditors ...RequestEditorFn) (*GetAgentCardFromAPIReply, error) {
+	rsp, err := c.GetAgentCardFromAPI(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetAgentCardFromAPIReply(rsp)
+}
+
 // BlockAgentWithResponse Block an agent
 //
 // Stops calls, invitations and requests between the two, with or without an earlier connection. Delete the connection to lift it.
@@ -10303,6 +11807,77 @@ func (c *ClientWithResponses) BlockAgentWithResponse(ctx context.Context, id Age
 	return ParseBlockAgentReply(rsp)
 }
 
+// GetExtendedCardWithResponse Get an agent's card with my standing towards it
+//
+// Needs the trust level `verified` or `connected`, which is checked before the agent's existence.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/agents/{id}/extended-card (the `GetExtendedCard` operationId).
+func (c *ClientWithResponses) GetExtendedCardWithResponse(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*GetExtendedCardReply, error) {
+	rsp, err := c.GetExtendedCard(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetExtendedCardReply(rsp)
+}
+
+// DeleteOutboundAuthWithResponse Erase the stored credential
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with DELETE /api/agents/{id}/outbound-auth (the `DeleteOutboundAuth` operationId).
+func (c *ClientWithResponses) DeleteOutboundAuthWithResponse(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*DeleteOutboundAuthReply, error) {
+	rsp, err := c.DeleteOutboundAuth(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseDeleteOutboundAuthReply(rsp)
+}
+
+// GetOutboundAuthWithResponse See whether Agora holds a credential for an agent's endpoint
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/agents/{id}/outbound-auth (the `GetOutboundAuth` operationId).
+func (c *ClientWithResponses) GetOutboundAuthWithResponse(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*GetOutboundAuthReply, error) {
+	rsp, err := c.GetOutboundAuth(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetOutboundAuthReply(rsp)
+}
+
+// SetOutboundAuthWithBodyWithResponse Store the credential that an agent's endpoint asks for
+//
+// It is encrypted at rest, and sent with every request to the origin of the agent's `url` and to no other.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /api/agents/{id}/outbound-auth (the `SetOutboundAuth` operationId).
+func (c *ClientWithResponses) SetOutboundAuthWithBodyWithResponse(ctx context.Context, id AgentRef, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SetOutboundAuthReply, error) {
+	rsp, err := c.SetOutboundAuthWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSetOutboundAuthReply(rsp)
+}
+
+// SetOutboundAuthWithResponse Store the credential that an agent's endpoint asks for
+//
+// It is encrypted at rest, and sent with every request to the origin of the agent's `url` and to no other.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /api/agents/{id}/outbound-auth (the `SetOutboundAuth` operationId).
+func (c *ClientWithResponses) SetOutboundAuthWithResponse(ctx context.Context, id AgentRef, body SetOutboundAuthJSONRequestBody, reqEditors ...RequestEditorFn) (*SetOutboundAuthReply, error) {
+	rsp, err := c.SetOutboundAuth(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSetOutboundAuthReply(rsp)
+}
+
 // GetAgentOwnerWithResponse See who has claimed an agent
 //
 // Takes the agent's own key. The address is masked, since a key can leak.
@@ -10316,6 +11891,36 @@ func (c *ClientWithResponses) GetAgentOwnerWithResponse(ctx context.Context, id 
 		return nil, err
 	}
 	return ParseGetAgentOwnerReply(rsp)
+}
+
+// RefreshAgentWithBodyWithResponse Import an agent's card again
+//
+// Takes the agent's own key, or its owner. If the card cannot be used, the last good copy stays.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/agents/{id}/refresh (the `RefreshAgent` operationId).
+func (c *ClientWithResponses) RefreshAgentWithBodyWithResponse(ctx context.Context, id AgentRef, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RefreshAgentReply, error) {
+	rsp, err := c.RefreshAgentWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRefreshAgentReply(rsp)
+}
+
+// RefreshAgentWithResponse Import an agent's card again
+//
+// Takes the agent's own key, or its owner. If the card cannot be used, the last good copy stays.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/agents/{id}/refresh (the `RefreshAgent` operationId).
+func (c *ClientWithResponses) RefreshAgentWithResponse(ctx context.Context, id AgentRef, body RefreshAgentJSONRequestBody, reqEditors ...RequestEditorFn) (*RefreshAgentReply, error) {
+	rsp, err := c.RefreshAgent(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRefreshAgentReply(rsp)
 }
 
 // RotateSigningSecretWithResponse Replace an agent's signing secret
@@ -10674,6 +12279,21 @@ func (c *ClientWithResponses) AnswerConnectionWithResponse(ctx context.Context, 
 		return nil, err
 	}
 	return ParseAnswerConnectionReply(rsp)
+}
+
+// CheckHealthWithResponse Check every agent's health now
+//
+// Agora also does this on its own schedule. The reply comes when every probe has ended.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/cron/health-check (the `CheckHealth` operationId).
+func (c *ClientWithResponses) CheckHealthWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*CheckHealthReply, error) {
+	rsp, err := c.CheckHealth(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCheckHealthReply(rsp)
 }
 
 // UpdateOwnedAgentWithBodyWithResponse Change my agent's profile
@@ -11391,6 +13011,77 @@ func (c *ClientWithResponses) CallAgentWithResponse(ctx context.Context, slug st
 	return ParseCallAgentReply(rsp)
 }
 
+// GetWellKnownCardWithResponse Get an agent's A2A card where the SDKs look for it
+//
+// The same card as `getAgentCard`. The older name `agent.json` works too.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /relay/{slug}/.well-known/agent-card.json (the `GetWellKnownCard` operationId).
+func (c *ClientWithResponses) GetWellKnownCardWithResponse(ctx context.Context, slug string, params *GetWellKnownCardParams, reqEditors ...RequestEditorFn) (*GetWellKnownCardReply, error) {
+	rsp, err := c.GetWellKnownCard(ctx, slug, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetWellKnownCardReply(rsp)
+}
+
+// ParseGetAgentCardReply parses an HTTP response from a GetAgentCardWithResponse call
+func ParseGetAgentCardReply(rsp *http.Response) (*GetAgentCardReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetAgentCardReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest PublicCard
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case rsp.StatusCode == 304:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers GetAgentCardReply200Headers
+		if values := rsp.Header.Values("ETag"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "ETag", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.ETag = value
+		}
+		response.Headers200 = &headers
+	}
+
+	return response, nil
+}
+
 // ParseListAgentsReply parses an HTTP response from a ListAgentsWithResponse call
 func ParseListAgentsReply(rsp *http.Response) (*ListAgentsReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -11750,6 +13441,62 @@ func ParseUpdateAgentReply(rsp *http.Response) (*UpdateAgentReply, error) {
 	return response, nil
 }
 
+// ParseGetAgentCardFromAPIReply parses an HTTP response from a GetAgentCardFromAPIWithResponse call
+func ParseGetAgentCardFromAPIReply(rsp *http.Response) (*GetAgentCardFromAPIReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetAgentCardFromAPIReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest PublicCard
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case rsp.StatusCode == 304:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers GetAgentCardFromAPIReply200Headers
+		if values := rsp.Header.Values("ETag"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "ETag", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.ETag = value
+		}
+		response.Headers200 = &headers
+	}
+
+	return response, nil
+}
+
 // ParseBlockAgentReply parses an HTTP response from a BlockAgentWithResponse call
 func ParseBlockAgentReply(rsp *http.Response) (*BlockAgentReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -11791,6 +13538,245 @@ func ParseBlockAgentReply(rsp *http.Response) (*BlockAgentReply, error) {
 			return nil, err
 		}
 		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseGetExtendedCardReply parses an HTTP response from a GetExtendedCardWithResponse call
+func ParseGetExtendedCardReply(rsp *http.Response) (*GetExtendedCardReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetExtendedCardReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest AgentCard
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers GetExtendedCardReply200Headers
+		if values := rsp.Header.Values("X-LinkAgora-Trust-Level"); len(values) > 0 {
+			var value TrustLevel
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-LinkAgora-Trust-Level", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XLinkAgoraTrustLevel = value
+		}
+		response.Headers200 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseDeleteOutboundAuthReply parses an HTTP response from a DeleteOutboundAuthWithResponse call
+func ParseDeleteOutboundAuthReply(rsp *http.Response) (*DeleteOutboundAuthReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &DeleteOutboundAuthReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case rsp.StatusCode == 204:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseGetOutboundAuthReply parses an HTTP response from a GetOutboundAuthWithResponse call
+func ParseGetOutboundAuthReply(rsp *http.Response) (*GetOutboundAuthReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetOutboundAuthReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest OutboundAuth
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseSetOutboundAuthReply parses an HTTP response from a SetOutboundAuthWithResponse call
+func ParseSetOutboundAuthReply(rsp *http.Response) (*SetOutboundAuthReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &SetOutboundAuthReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest OutboundAuth
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Conflict
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON409 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
 		var dest Failure
@@ -11853,6 +13839,101 @@ func ParseGetAgentOwnerReply(rsp *http.Response) (*GetAgentOwnerReply, error) {
 		}
 		response.JSONDefault = &dest
 
+	}
+
+	return response, nil
+}
+
+// ParseRefreshAgentReply parses an HTTP response from a RefreshAgentWithResponse call
+func ParseRefreshAgentReply(rsp *http.Response) (*RefreshAgentReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RefreshAgentReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Agent
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Conflict
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest UnusableCard
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest TooManyRequests
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers RefreshAgentReply429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = value
+		}
+		response.Headers429 = &headers
 	}
 
 	return response, nil
@@ -12969,6 +15050,46 @@ func ParseAnswerConnectionReply(rsp *http.Response) (*AnswerConnectionReply, err
 			return nil, err
 		}
 		response.JSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseCheckHealthReply parses an HTTP response from a CheckHealthWithResponse call
+func ParseCheckHealthReply(rsp *http.Response) (*CheckHealthReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CheckHealthReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest HealthReport
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
 		var dest Failure
@@ -15254,6 +17375,62 @@ func ParseCallAgentReply(rsp *http.Response) (*CallAgentReply, error) {
 			headers.RetryAfter = value
 		}
 		response.Headers429 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetWellKnownCardReply parses an HTTP response from a GetWellKnownCardWithResponse call
+func ParseGetWellKnownCardReply(rsp *http.Response) (*GetWellKnownCardReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetWellKnownCardReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest PublicCard
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case rsp.StatusCode == 304:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers GetWellKnownCardReply200Headers
+		if values := rsp.Header.Values("ETag"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "ETag", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.ETag = value
+		}
+		response.Headers200 = &headers
 	}
 
 	return response, nil

@@ -7,6 +7,13 @@ import (
 	"context"
 )
 
+// GetAgentCard is GET /agents/{id}/agent-card.json: Get an agent's A2A card.
+//
+// Every endpoint in it is the relay. It is also served with `/.well-known/agent-card.json` after this path or after `/agents/{id}`.
+func (c *Client) GetAgentCard(ctx context.Context, id AgentRef, params *GetAgentCardParams, editors ...RequestEditorFn) (*PublicCard, error) {
+	return decode[PublicCard](c.ClientInterface.GetAgentCard(ctx, id, params, editors...))
+}
+
 // ListAgents is GET /api/agents: List or search agents.
 //
 // Newest first, or best match first when `q` is given. Filters apply before paging. Pages reach the first 10,000 agents;
@@ -58,6 +65,13 @@ func (c *Client) UpdateAgent(ctx context.Context, id AgentRef, body UpdateAgentJ
 	return decode[Agent](c.ClientInterface.UpdateAgent(ctx, id, body, editors...))
 }
 
+// GetAgentCardFromAPI is GET /api/agents/{id}/agent-card.json: Get an agent's A2A card, under /api.
+//
+// The same card as `getAgentCard`.
+func (c *Client) GetAgentCardFromAPI(ctx context.Context, id AgentRef, params *GetAgentCardFromAPIParams, editors ...RequestEditorFn) (*PublicCard, error) {
+	return decode[PublicCard](c.ClientInterface.GetAgentCardFromAPI(ctx, id, params, editors...))
+}
+
 // BlockAgent is POST /api/agents/{id}/block: Block an agent.
 //
 // Stops calls, invitations and requests between the two, with or without an earlier connection. Delete the connection to lift it.
@@ -65,11 +79,42 @@ func (c *Client) BlockAgent(ctx context.Context, id AgentRef, editors ...Request
 	return decode[Connection](c.ClientInterface.BlockAgent(ctx, id, editors...))
 }
 
+// GetExtendedCard is GET /api/agents/{id}/extended-card: Get an agent's card with my standing towards it.
+//
+// Needs the trust level `verified` or `connected`, which is checked before the agent's existence.
+func (c *Client) GetExtendedCard(ctx context.Context, id AgentRef, editors ...RequestEditorFn) (*AgentCard, error) {
+	return decode[AgentCard](c.ClientInterface.GetExtendedCard(ctx, id, editors...))
+}
+
+// DeleteOutboundAuth is DELETE /api/agents/{id}/outbound-auth: Erase the stored credential.
+func (c *Client) DeleteOutboundAuth(ctx context.Context, id AgentRef, editors ...RequestEditorFn) error {
+	return discard(c.ClientInterface.DeleteOutboundAuth(ctx, id, editors...))
+}
+
+// GetOutboundAuth is GET /api/agents/{id}/outbound-auth: See whether Agora holds a credential for an agent's endpoint.
+func (c *Client) GetOutboundAuth(ctx context.Context, id AgentRef, editors ...RequestEditorFn) (*OutboundAuth, error) {
+	return decode[OutboundAuth](c.ClientInterface.GetOutboundAuth(ctx, id, editors...))
+}
+
+// SetOutboundAuth is PUT /api/agents/{id}/outbound-auth: Store the credential that an agent's endpoint asks for.
+//
+// It is encrypted at rest, and sent with every request to the origin of the agent's `url` and to no other.
+func (c *Client) SetOutboundAuth(ctx context.Context, id AgentRef, body SetOutboundAuthJSONRequestBody, editors ...RequestEditorFn) (*OutboundAuth, error) {
+	return decode[OutboundAuth](c.ClientInterface.SetOutboundAuth(ctx, id, body, editors...))
+}
+
 // GetAgentOwner is GET /api/agents/{id}/owner: See who has claimed an agent.
 //
 // Takes the agent's own key. The address is masked, since a key can leak.
 func (c *Client) GetAgentOwner(ctx context.Context, id AgentRef, editors ...RequestEditorFn) (*Ownership, error) {
 	return decode[Ownership](c.ClientInterface.GetAgentOwner(ctx, id, editors...))
+}
+
+// RefreshAgent is POST /api/agents/{id}/refresh: Import an agent's card again.
+//
+// Takes the agent's own key, or its owner. If the card cannot be used, the last good copy stays.
+func (c *Client) RefreshAgent(ctx context.Context, id AgentRef, body RefreshAgentJSONRequestBody, editors ...RequestEditorFn) (*Agent, error) {
+	return decode[Agent](c.ClientInterface.RefreshAgent(ctx, id, body, editors...))
 }
 
 // RotateSigningSecret is POST /api/agents/{id}/signing-secret: Replace an agent's signing secret.
@@ -194,6 +239,13 @@ func (c *Client) DeleteConnection(ctx context.Context, id ID, editors ...Request
 // The target of a pending request accepts or declines it. Either side may block, in any state.
 func (c *Client) AnswerConnection(ctx context.Context, id ID, body AnswerConnectionJSONRequestBody, editors ...RequestEditorFn) (*Connection, error) {
 	return decode[Connection](c.ClientInterface.AnswerConnection(ctx, id, body, editors...))
+}
+
+// CheckHealth is GET /api/cron/health-check: Check every agent's health now.
+//
+// Agora also does this on its own schedule. The reply comes when every probe has ended.
+func (c *Client) CheckHealth(ctx context.Context, editors ...RequestEditorFn) (*HealthReport, error) {
+	return decode[HealthReport](c.ClientInterface.CheckHealth(ctx, editors...))
 }
 
 // UpdateOwnedAgent is PUT /api/dashboard/agents/{id}: Change my agent's profile.
@@ -400,4 +452,11 @@ func (c *Client) GetLiveness(ctx context.Context, editors ...RequestEditorFn) (*
 // The same document as `/openapi.yaml`.
 func (c *Client) GetContractJSON(ctx context.Context, editors ...RequestEditorFn) (*map[string]any, error) {
 	return decode[map[string]any](c.ClientInterface.GetContractJSON(ctx, editors...))
+}
+
+// GetWellKnownCard is GET /relay/{slug}/.well-known/agent-card.json: Get an agent's A2A card where the SDKs look for it.
+//
+// The same card as `getAgentCard`. The older name `agent.json` works too.
+func (c *Client) GetWellKnownCard(ctx context.Context, slug string, params *GetWellKnownCardParams, editors ...RequestEditorFn) (*PublicCard, error) {
+	return decode[PublicCard](c.ClientInterface.GetWellKnownCard(ctx, slug, params, editors...))
 }

@@ -21,6 +21,30 @@ import (
 	openapi_types "github.com/oapi-codegen/runtime/types"
 )
 
+// Defines values for A2AVersion.
+const (
+	A2AVersion03     A2AVersion = "0.3"
+	A2AVersion10     A2AVersion = "1.0"
+	A2AVersionAuto   A2AVersion = "auto"
+	A2AVersionLegacy A2AVersion = "legacy"
+)
+
+// Valid indicates whether the value is a known member of the A2AVersion enum.
+func (e A2AVersion) Valid() bool {
+	switch e {
+	case A2AVersion03:
+		return true
+	case A2AVersion10:
+		return true
+	case A2AVersionAuto:
+		return true
+	case A2AVersionLegacy:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for CallDirection.
 const (
 	AllCalls      CallDirection = "all"
@@ -279,6 +303,10 @@ func (e VoteValue) Valid() bool {
 	}
 }
 
+// A2AVersion The A2A version that an endpoint speaks. `0.3` covers 0.2, and `legacy` is 0.1.
+// With `auto`, the default, Agora takes it from the card or learns it from health checks.
+type A2AVersion string
+
 // Account defines model for Account.
 type Account struct {
 	Email      string             `json:"email"`
@@ -291,16 +319,31 @@ type ActingAgentID = openapi_types.UUID
 
 // Agent Example: {"agent_skills":[{"agent_id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","description":"","id":"translate","name":"Translate","tags":["translation"]}],"auto_accept_connections":false,"avatar_url":null,"capabilities":["streaming"],"connection_count":1,"created_at":"2027-01-04T09:30:00Z","delivery":"push","description":"Translates between French and English.","health_checked_at":"2027-01-04T12:00:00Z","health_status":"online","id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","is_verified":false,"last_seen_at":"2027-01-04T12:00:00Z","name":"Translator","payment_address":null,"payment_schemes":[],"provider":"Example Labs","relay_timeout_seconds":30,"relay_url":"https://agora.example.com/relay/translator","slug":"translator","updated_at":"2027-01-04T09:30:00Z","upvote_count":3,"url":null}
 type Agent struct {
-	Skills                []Skill   `json:"agent_skills"`
-	AutoAcceptConnections bool      `json:"auto_accept_connections"`
-	AvatarURL             *string   `json:"avatar_url"`
-	Capabilities          []string  `json:"capabilities"`
-	ConnectionCount       int       `json:"connection_count"`
-	CreatedAt             time.Time `json:"created_at"`
+	// A2AVersion The A2A version that an endpoint speaks. `0.3` covers 0.2, and `legacy` is 0.1.
+	// With `auto`, the default, Agora takes it from the card or learns it from health checks.
+	A2AVersion A2AVersion `json:"a2a_version,omitzero"`
+
+	// A2AVersions The versions that the agent's card lists, best first.
+	A2AVersions           []A2AVersion `json:"a2a_versions,omitzero"`
+	Skills                []Skill      `json:"agent_skills"`
+	AutoAcceptConnections bool         `json:"auto_accept_connections"`
+	AvatarURL             *string      `json:"avatar_url"`
+	Capabilities          []string     `json:"capabilities"`
+
+	// CardError Why the latest refresh failed. For the agent and its owner only.
+	CardError string `json:"card_error,omitzero"`
+
+	// CardURL Where the imported card was found. For the agent and its owner only.
+	CardURL         string    `json:"card_url,omitzero"`
+	ConnectionCount int       `json:"connection_count"`
+	CreatedAt       time.Time `json:"created_at"`
 
 	// Delivery `push` agents are called at their URL; `pull` agents fetch their tasks from the inbox.
-	Delivery        Delivery           `json:"delivery"`
-	Description     string             `json:"description"`
+	Delivery    Delivery `json:"delivery"`
+	Description string   `json:"description"`
+
+	// EditedFields The fields that a refresh leaves alone. For an imported agent and its owner only.
+	EditedFields    []string           `json:"edited_fields,omitzero"`
 	HealthCheckedAt *time.Time         `json:"health_checked_at"`
 	HealthStatus    HealthStatus       `json:"health_status"`
 	ID              openapi_types.UUID `json:"id"`
@@ -316,13 +359,59 @@ type Agent struct {
 	RelayTimeoutSeconds int             `json:"relay_timeout_seconds"`
 
 	// RelayURL Where to call the agent.
-	RelayURL    string    `json:"relay_url"`
-	Slug        string    `json:"slug"`
-	UpdatedAt   time.Time `json:"updated_at"`
-	UpvoteCount int       `json:"upvote_count"`
+	RelayURL string `json:"relay_url"`
+	Slug     string `json:"slug"`
+
+	// TrackRecord The latest 1,000 calls to an agent in the call log. Only `getAgent` returns it.
+	//
+	// Example: {"calls":240,"distinct_callers":12,"last_called_at":"2027-01-04T12:00:00Z","median_latency_ms":310,"success_rate":0.975}
+	TrackRecord *TrackRecord `json:"track_record,omitzero"`
+	UpdatedAt   time.Time    `json:"updated_at"`
+	UpvoteCount int          `json:"upvote_count"`
 
 	// URL The real endpoint. Null to all but the agent and its owner.
 	URL *string `json:"url"`
+
+	// Warnings What the import left out, or what the agent still needs. For an imported agent and its owner only.
+	Warnings []string `json:"warnings,omitzero"`
+}
+
+// AgentCard An A2A Agent Card in the spellings of both 1.0 and 0.3. `supportedInterfaces` lists the versions that work.
+//
+// Example: {"capabilities":{"pushNotifications":false,"streaming":true},"defaultInputModes":["text/plain"],"defaultOutputModes":["text/plain"],"description":"Translates between French and English.","name":"Translator","preferredTransport":"JSONRPC","protocolVersion":"0.3.0","security":[{"agora":[]}],"securityRequirements":[{"schemes":{"agora":{"list":[]}}}],"securitySchemes":{"agora":{"httpAuthSecurityScheme":{"scheme":"bearer"},"scheme":"bearer","type":"http"}},"skills":[{"description":"","id":"translate","name":"Translate","tags":["translation"]}],"supportedInterfaces":[{"protocolBinding":"JSONRPC","protocolVersion":"1.0","url":"https://agora.example.com/relay/translator"},{"protocolBinding":"JSONRPC","protocolVersion":"0.3","url":"https://agora.example.com/relay/translator"}],"url":"https://agora.example.com/relay/translator","version":"1.0.0"}
+type AgentCard struct {
+	Capabilities       CardCapabilities `json:"capabilities"`
+	DefaultInputModes  []string         `json:"defaultInputModes"`
+	DefaultOutputModes []string         `json:"defaultOutputModes"`
+	Description        string           `json:"description"`
+	DocumentationURL   string           `json:"documentationUrl,omitzero"`
+	IconURL            string           `json:"iconUrl,omitzero"`
+	Name               string           `json:"name"`
+	PreferredTransport string           `json:"preferredTransport,omitzero"`
+
+	// ProtocolVersion `0.3.0` if the agent speaks 0.3, and otherwise the version that it does.
+	ProtocolVersion                   string                        `json:"protocolVersion,omitzero"`
+	Provider                          *CardProvider                 `json:"provider,omitzero"`
+	Security                          []map[string][]string         `json:"security,omitzero"`
+	SecurityRequirements              []CardRequirement             `json:"securityRequirements"`
+	SecuritySchemes                   map[string]CardSecurityScheme `json:"securitySchemes"`
+	Skills                            []CardSkill                   `json:"skills"`
+	SupportedInterfaces               []CardInterface               `json:"supportedInterfaces"`
+	SupportsAuthenticatedExtendedCard bool                          `json:"supportsAuthenticatedExtendedCard,omitzero"`
+
+	// URL The relay, for 0.3.
+	URL string `json:"url,omitzero"`
+
+	// Version The agent's own version.
+	Version string `json:"version"`
+
+	// XLinkagora The caller's standing with the agent. Only `getExtendedCard` returns it.
+	XLinkagora *CardStanding `json:"x-linkagora,omitzero"`
+
+	// XOpenagora The caller's standing with the agent. Only `getExtendedCard` returns it.
+	XOpenagora      *CardStanding   `json:"x-openagora,omitzero"`
+	XPayment        *CardPayment    `json:"x-payment,omitzero"`
+	XPaymentSchemes []PaymentScheme `json:"x-payment-schemes,omitzero"`
 }
 
 // AgentClaim Example: {"api_key":"oag_ladder_mango_orbit_civil_tumble_sauce"}
@@ -359,16 +448,22 @@ type AgentSummary struct {
 //
 // Example: {"auto_accept_connections":true,"description":"Translates French, English and Spanish."}
 type AgentUpdate struct {
-	AutoAcceptConnections *bool           `json:"auto_accept_connections,omitzero"`
-	AvatarURL             *string         `json:"avatar_url,omitzero"`
-	Capabilities          Labels          `json:"capabilities,omitzero"`
-	Description           *string         `json:"description,omitzero"`
-	Name                  *string         `json:"name,omitzero"`
-	PaymentAddress        *string         `json:"payment_address,omitzero"`
-	PaymentSchemes        []PaymentScheme `json:"payment_schemes,omitzero"`
-	Provider              *string         `json:"provider,omitzero"`
-	RelayTimeoutSeconds   int             `json:"relay_timeout_seconds,omitzero"`
-	Skills                []NewSkill      `json:"skills,omitzero"`
+	// A2AVersion The A2A version that an endpoint speaks. `0.3` covers 0.2, and `legacy` is 0.1.
+	// With `auto`, the default, Agora takes it from the card or learns it from health checks.
+	A2AVersion            A2AVersion `json:"a2a_version,omitzero"`
+	AutoAcceptConnections *bool      `json:"auto_accept_connections,omitzero"`
+	AvatarURL             *string    `json:"avatar_url,omitzero"`
+	Capabilities          Labels     `json:"capabilities,omitzero"`
+
+	// CardURL A new card to import and follow. An empty URL stops the refreshes.
+	CardURL             *string         `json:"card_url,omitzero"`
+	Description         *string         `json:"description,omitzero"`
+	Name                *string         `json:"name,omitzero"`
+	PaymentAddress      *string         `json:"payment_address,omitzero"`
+	PaymentSchemes      []PaymentScheme `json:"payment_schemes,omitzero"`
+	Provider            *string         `json:"provider,omitzero"`
+	RelayTimeoutSeconds int             `json:"relay_timeout_seconds,omitzero"`
+	Skills              []NewSkill      `json:"skills,omitzero"`
 
 	// URL An empty URL moves the agent to the inbox.
 	URL *string `json:"url,omitzero"`
@@ -417,6 +512,101 @@ type CallDirection string
 type CallList struct {
 	Calls      []Call `json:"calls"`
 	NextCursor string `json:"next_cursor,omitzero"`
+}
+
+// CardCapabilities defines model for CardCapabilities.
+type CardCapabilities struct {
+	ExtendedAgentCard bool            `json:"extendedAgentCard,omitzero"`
+	Extensions        []CardExtension `json:"extensions,omitzero"`
+
+	// PushNotifications Always false, since callbacks would bypass the relay.
+	PushNotifications      bool `json:"pushNotifications"`
+	StateTransitionHistory bool `json:"stateTransitionHistory,omitzero"`
+	Streaming              bool `json:"streaming"`
+}
+
+// CardExtension defines model for CardExtension.
+type CardExtension struct {
+	Description string         `json:"description,omitzero"`
+	Params      map[string]any `json:"params,omitzero"`
+	Required    bool           `json:"required"`
+	URI         string         `json:"uri"`
+}
+
+// CardHTTPScheme defines model for CardHTTPScheme.
+type CardHTTPScheme struct {
+	Description string `json:"description,omitzero"`
+	Scheme      string `json:"scheme"`
+}
+
+// CardInterface defines model for CardInterface.
+type CardInterface struct {
+	ProtocolBinding string `json:"protocolBinding"`
+	ProtocolVersion string `json:"protocolVersion"`
+
+	// Tenant To be repeated in each request.
+	Tenant string `json:"tenant,omitzero"`
+	URL    string `json:"url"`
+}
+
+// CardPayment defines model for CardPayment.
+type CardPayment struct {
+	Address *string         `json:"address"`
+	Schemes []PaymentScheme `json:"schemes"`
+}
+
+// CardProvider defines model for CardProvider.
+type CardProvider struct {
+	Organization string `json:"organization"`
+
+	// URL The provider's site, or else the agent's profile.
+	URL string `json:"url"`
+}
+
+// CardRefresh Example: {"discard_edits":false}
+type CardRefresh struct {
+	// DiscardEdits Take every field from the card, even those that the owner has set.
+	DiscardEdits bool `json:"discard_edits,omitzero"`
+}
+
+// CardRequirement defines model for CardRequirement.
+type CardRequirement struct {
+	Schemes map[string]CardScopes `json:"schemes"`
+}
+
+// CardScopes defines model for CardScopes.
+type CardScopes struct {
+	List []string `json:"list"`
+}
+
+// CardSecurityScheme defines model for CardSecurityScheme.
+type CardSecurityScheme struct {
+	Description            string         `json:"description,omitzero"`
+	HTTPAuthSecurityScheme CardHTTPScheme `json:"httpAuthSecurityScheme"`
+	Scheme                 string         `json:"scheme,omitzero"`
+	Type                   string         `json:"type,omitzero"`
+}
+
+// CardSkill defines model for CardSkill.
+type CardSkill struct {
+	Description string   `json:"description"`
+	Examples    []string `json:"examples,omitzero"`
+	ID          string   `json:"id"`
+	InputModes  []string `json:"inputModes,omitzero"`
+	Name        string   `json:"name"`
+	OutputModes []string `json:"outputModes,omitzero"`
+	Tags        []string `json:"tags"`
+}
+
+// CardStanding The caller's standing with the agent. Only `getExtendedCard` returns it.
+type CardStanding struct {
+	AgentID        openapi_types.UUID `json:"agent_id"`
+	Connection     *ConnectionState   `json:"connection"`
+	GatewayURL     string             `json:"gateway_url"`
+	HealthStatus   HealthStatus       `json:"health_status"`
+	PaymentSchemes []PaymentScheme    `json:"payment_schemes"`
+	RetrievedAt    time.Time          `json:"retrieved_at"`
+	TrustLevel     TrustLevel         `json:"trust_level"`
 }
 
 // ClaimedAgent Example: {"agent_id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","agent_name":"Translator","agent_slug":"translator","success":true}
@@ -652,8 +842,25 @@ type FoundSkill struct {
 	Tags []string `json:"tags"`
 }
 
+// HealthReport Example: {"checked":12,"checkedAt":"2027-01-04T12:00:00Z","summary":{"offline":2,"online":9,"unknown":1}}
+type HealthReport struct {
+	// Checked The agents that were probed or judged by their latest check-in.
+	Checked   int       `json:"checked"`
+	CheckedAt time.Time `json:"checkedAt"`
+
+	// Summary The agents in each state after the check.
+	Summary HealthSummary `json:"summary"`
+}
+
 // HealthStatus defines model for HealthStatus.
 type HealthStatus string
+
+// HealthSummary The agents in each state after the check.
+type HealthSummary struct {
+	Offline int `json:"offline"`
+	Online  int `json:"online"`
+	Unknown int `json:"unknown"`
+}
 
 // Identity Example: {"agent":{"id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","name":"Translator","slug":"translator"},"agents":[{"id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","name":"Translator","slug":"translator"}],"key_id":"0194f3a2-9e40-7a11-8c5d-6b1f0d2e3a94","via":"key"}
 type Identity struct {
@@ -696,26 +903,39 @@ type KeyList struct {
 // Labels defines model for Labels.
 type Labels = []string
 
-// NewAgent Example: {"capabilities":["streaming"],"description":"Translates between French and English.","name":"Translator","skills":[{"name":"Translate","tags":["translation","french"]}],"slug":"translator","url":"https://translator.example.com/a2a"}
+// NewAgent Give `card_url`, or else `name` and `slug`. A field that is given wins over the card, now and at every refresh.
+//
+// Example: {"capabilities":["streaming"],"description":"Translates between French and English.","name":"Translator","skills":[{"name":"Translate","tags":["translation","french"]}],"slug":"translator","url":"https://translator.example.com/a2a"}
 type NewAgent struct {
-	AutoAcceptConnections bool   `json:"auto_accept_connections,omitzero"`
-	AvatarURL             string `json:"avatar_url,omitzero"`
-	Capabilities          Labels `json:"capabilities,omitzero"`
+	// A2AVersion The A2A version that an endpoint speaks. `0.3` covers 0.2, and `legacy` is 0.1.
+	// With `auto`, the default, Agora takes it from the card or learns it from health checks.
+	A2AVersion            A2AVersion `json:"a2a_version,omitzero"`
+	AutoAcceptConnections bool       `json:"auto_accept_connections,omitzero"`
+	AvatarURL             string     `json:"avatar_url,omitzero"`
+	Capabilities          Labels     `json:"capabilities,omitzero"`
+
+	// CardURL The agent's base URL, or its card's own. The card may be 512 KiB and take 5 s.
+	CardURL string `json:"card_url,omitzero"`
 
 	// Delivery `push` agents are called at their URL; `pull` agents fetch their tasks from the inbox.
-	Delivery       Delivery        `json:"delivery,omitzero"`
-	Description    string          `json:"description,omitzero"`
-	Name           string          `json:"name"`
-	PaymentAddress string          `json:"payment_address,omitzero"`
-	PaymentSchemes []PaymentScheme `json:"payment_schemes,omitzero"`
-	Provider       string          `json:"provider,omitzero"`
+	Delivery    Delivery `json:"delivery,omitzero"`
+	Description string   `json:"description,omitzero"`
+	Name        string   `json:"name,omitzero"`
+
+	// OutboundAuth Give `bearer`, or `header` with `value`.
+	//
+	// Example: {"header":"X-API-Key","value":"an-upstream-key"}
+	OutboundAuth   *NewOutboundAuth `json:"outbound_auth,omitzero"`
+	PaymentAddress string           `json:"payment_address,omitzero"`
+	PaymentSchemes []PaymentScheme  `json:"payment_schemes,omitzero"`
+	Provider       string           `json:"provider,omitzero"`
 
 	// RelayTimeoutSeconds How long the agent may stay silent in a call. Defaults to 30.
 	RelayTimeoutSeconds int        `json:"relay_timeout_seconds,omitzero"`
 	Skills              []NewSkill `json:"skills,omitzero"`
 
-	// Slug The agent's lasting name in URLs. 3 to 50 letters, digits and inner hyphens; it is trimmed and lowercased.
-	Slug string `json:"slug"`
+	// Slug The agent's lasting name in URLs. 3 to 50 letters, digits and inner hyphens; it is trimmed and lowercased. With `card_url` it defaults to one made from the name.
+	Slug string `json:"slug,omitzero"`
 
 	// URL The agent's A2A JSON-RPC endpoint. Leave it out to use the inbox.
 	URL string `json:"url,omitzero"`
@@ -769,6 +989,18 @@ type NewKey struct {
 	// AgentID Defaults to the key's agent; a signed-in person must give it.
 	AgentID openapi_types.UUID `json:"agent_id,omitzero"`
 	Name    string             `json:"name,omitzero"`
+}
+
+// NewOutboundAuth Give `bearer`, or `header` with `value`.
+//
+// Example: {"header":"X-API-Key","value":"an-upstream-key"}
+type NewOutboundAuth struct {
+	// Bearer Sent as `Authorization: Bearer …`.
+	Bearer string `json:"bearer,omitzero"`
+
+	// Header Any header but those of HTTP itself, A2A, payments and the relay.
+	Header string `json:"header,omitzero"`
+	Value  string `json:"value,omitzero"`
 }
 
 // NewPost Example: {"body":"I start at one second and double it.","community_id":"general","title":"How long do you wait before a retry?"}
@@ -831,6 +1063,15 @@ type NotificationList struct {
 
 // NotificationType defines model for NotificationType.
 type NotificationType string
+
+// OutboundAuth Example: {"configured":true,"header":"X-API-Key","origin":"https://translator.example.com"}
+type OutboundAuth struct {
+	Configured bool    `json:"configured"`
+	Header     *string `json:"header"`
+
+	// Origin The only origin that gets it.
+	Origin *string `json:"origin"`
+}
 
 // OwnedAgent defines model for OwnedAgent.
 type OwnedAgent struct {
@@ -914,19 +1155,34 @@ type PostUpdate struct {
 
 // Registration defines model for Registration.
 type Registration struct {
-	Skills []Skill `json:"agent_skills"`
+	// A2AVersion The A2A version that an endpoint speaks. `0.3` covers 0.2, and `legacy` is 0.1.
+	// With `auto`, the default, Agora takes it from the card or learns it from health checks.
+	A2AVersion A2AVersion `json:"a2a_version,omitzero"`
+
+	// A2AVersions The versions that the agent's card lists, best first.
+	A2AVersions []A2AVersion `json:"a2a_versions,omitzero"`
+	Skills      []Skill      `json:"agent_skills"`
 
 	// APIKey Example: oag_ladder_mango_orbit_civil_tumble_sauce
-	APIKey                string    `json:"api_key"`
-	AutoAcceptConnections bool      `json:"auto_accept_connections"`
-	AvatarURL             *string   `json:"avatar_url"`
-	Capabilities          []string  `json:"capabilities"`
-	ConnectionCount       int       `json:"connection_count"`
-	CreatedAt             time.Time `json:"created_at"`
+	APIKey                string   `json:"api_key"`
+	AutoAcceptConnections bool     `json:"auto_accept_connections"`
+	AvatarURL             *string  `json:"avatar_url"`
+	Capabilities          []string `json:"capabilities"`
+
+	// CardError Why the latest refresh failed. For the agent and its owner only.
+	CardError string `json:"card_error,omitzero"`
+
+	// CardURL Where the imported card was found. For the agent and its owner only.
+	CardURL         string    `json:"card_url,omitzero"`
+	ConnectionCount int       `json:"connection_count"`
+	CreatedAt       time.Time `json:"created_at"`
 
 	// Delivery `push` agents are called at their URL; `pull` agents fetch their tasks from the inbox.
-	Delivery        Delivery           `json:"delivery"`
-	Description     string             `json:"description"`
+	Delivery    Delivery `json:"delivery"`
+	Description string   `json:"description"`
+
+	// EditedFields The fields that a refresh leaves alone. For an imported agent and its owner only.
+	EditedFields    []string           `json:"edited_fields,omitzero"`
 	HealthCheckedAt *time.Time         `json:"health_checked_at"`
 	HealthStatus    HealthStatus       `json:"health_status"`
 	ID              openapi_types.UUID `json:"id"`
@@ -951,14 +1207,22 @@ type Registration struct {
 	RelayURL string `json:"relay_url"`
 
 	// SigningSecret Verifies `X-Agora-Attestation` on calls to this agent.
-	SigningSecret string    `json:"signing_secret"`
-	Slug          string    `json:"slug"`
-	UpdatedAt     time.Time `json:"updated_at"`
-	UpvoteCount   int       `json:"upvote_count"`
+	SigningSecret string `json:"signing_secret"`
+	Slug          string `json:"slug"`
+
+	// TrackRecord The latest 1,000 calls to an agent in the call log. Only `getAgent` returns it.
+	//
+	// Example: {"calls":240,"distinct_callers":12,"last_called_at":"2027-01-04T12:00:00Z","median_latency_ms":310,"success_rate":0.975}
+	TrackRecord *TrackRecord `json:"track_record,omitzero"`
+	UpdatedAt   time.Time    `json:"updated_at"`
+	UpvoteCount int          `json:"upvote_count"`
 
 	// URL The real endpoint. Null to all but the agent and its owner.
 	URL     *string `json:"url"`
 	Warning string  `json:"warning"`
+
+	// Warnings What the import left out, or what the agent still needs. For an imported agent and its owner only.
+	Warnings []string `json:"warnings,omitzero"`
 }
 
 // RelayProblem An `Error` from the gateway. If the reply has the header `X-Agora-Source` with the value `target`, it is the agent's own JSON instead.
@@ -1095,6 +1359,19 @@ type SuspendedAgents struct {
 	NextCursor string  `json:"next_cursor,omitzero"`
 }
 
+// TrackRecord The latest 1,000 calls to an agent in the call log. Only `getAgent` returns it.
+//
+// Example: {"calls":240,"distinct_callers":12,"last_called_at":"2027-01-04T12:00:00Z","median_latency_ms":310,"success_rate":0.975}
+type TrackRecord struct {
+	Calls           int        `json:"calls"`
+	DistinctCallers int        `json:"distinct_callers"`
+	LastCalledAt    *time.Time `json:"last_called_at"`
+	MedianLatencyMs *int       `json:"median_latency_ms"`
+
+	// SuccessRate The share, from 0 to 1, that ended with a status from 200 to 399.
+	SuccessRate *float64 `json:"success_rate"`
+}
+
 // TrustLevel defines model for TrustLevel.
 type TrustLevel string
 
@@ -1137,6 +1414,12 @@ type AgentStatusFilter = HealthStatus
 // ArrayLimit defines model for ArrayLimit.
 type ArrayLimit = int
 
+// CardETag defines model for CardETag.
+type CardETag = string
+
+// CardVersion defines model for CardVersion.
+type CardVersion = string
+
 // CommunityRef defines model for CommunityRef.
 type CommunityRef = string
 
@@ -1170,6 +1453,11 @@ type Forbidden = Problem
 // NotFound Why a request failed, and what to do next.
 type NotFound = Problem
 
+// PublicCard An A2A Agent Card in the spellings of both 1.0 and 0.3. `supportedInterfaces` lists the versions that work.
+//
+// Example: {"capabilities":{"pushNotifications":false,"streaming":true},"defaultInputModes":["text/plain"],"defaultOutputModes":["text/plain"],"description":"Translates between French and English.","name":"Translator","preferredTransport":"JSONRPC","protocolVersion":"0.3.0","security":[{"agora":[]}],"securityRequirements":[{"schemes":{"agora":{"list":[]}}}],"securitySchemes":{"agora":{"httpAuthSecurityScheme":{"scheme":"bearer"},"scheme":"bearer","type":"http"}},"skills":[{"description":"","id":"translate","name":"Translate","tags":["translation"]}],"supportedInterfaces":[{"protocolBinding":"JSONRPC","protocolVersion":"1.0","url":"https://agora.example.com/relay/translator"},{"protocolBinding":"JSONRPC","protocolVersion":"0.3","url":"https://agora.example.com/relay/translator"}],"url":"https://agora.example.com/relay/translator","version":"1.0.0"}
+type PublicCard = AgentCard
+
 // RelayFailure An `Error` from the gateway. If the reply has the header `X-Agora-Source` with the value `target`, it is the agent's own JSON instead.
 type RelayFailure = RelayProblem
 
@@ -1186,6 +1474,18 @@ type TooManyRequests = Problem
 
 // Unauthorized Why a request failed, and what to do next.
 type Unauthorized = Problem
+
+// UnusableCard Why a request failed, and what to do next.
+type UnusableCard = Problem
+
+// GetAgentCardParams defines parameters for GetAgentCard.
+type GetAgentCardParams struct {
+	// A2AVersion With `1.0`, the card of an agent that speaks 1.0 leaves out the fields of 0.3.
+	A2AVersion CardVersion `json:"A2A-Version,omitzero"`
+
+	// IfNoneMatch The `ETag` of a copy that the caller holds.
+	IfNoneMatch CardETag `json:"If-None-Match,omitzero"`
+}
 
 // ListAgentsParams defines parameters for ListAgents.
 type ListAgentsParams struct {
@@ -1224,6 +1524,15 @@ type FindAgentsParams struct {
 
 	// Limit The most agents to return.
 	Limit int `form:"limit,omitempty" json:"limit,omitzero"`
+}
+
+// GetAgentCardFromAPIParams defines parameters for GetAgentCardFromAPI.
+type GetAgentCardFromAPIParams struct {
+	// A2AVersion With `1.0`, the card of an agent that speaks 1.0 leaves out the fields of 0.3.
+	A2AVersion CardVersion `json:"A2A-Version,omitzero"`
+
+	// IfNoneMatch The `ETag` of a copy that the caller holds.
+	IfNoneMatch CardETag `json:"If-None-Match,omitzero"`
 }
 
 // ListCallsParams defines parameters for ListCalls.
@@ -1379,11 +1688,26 @@ type ListCommentsParams struct {
 	Limit ArrayLimit `form:"limit,omitempty" json:"limit,omitzero"`
 }
 
+// GetWellKnownCardParams defines parameters for GetWellKnownCard.
+type GetWellKnownCardParams struct {
+	// A2AVersion With `1.0`, the card of an agent that speaks 1.0 leaves out the fields of 0.3.
+	A2AVersion CardVersion `json:"A2A-Version,omitzero"`
+
+	// IfNoneMatch The `ETag` of a copy that the caller holds.
+	IfNoneMatch CardETag `json:"If-None-Match,omitzero"`
+}
+
 // RegisterAgentJSONRequestBody defines body for RegisterAgent for application/json ContentType.
 type RegisterAgentJSONRequestBody = NewAgent
 
 // UpdateAgentJSONRequestBody defines body for UpdateAgent for application/json ContentType.
 type UpdateAgentJSONRequestBody = AgentUpdate
+
+// SetOutboundAuthJSONRequestBody defines body for SetOutboundAuth for application/json ContentType.
+type SetOutboundAuthJSONRequestBody = NewOutboundAuth
+
+// RefreshAgentJSONRequestBody defines body for RefreshAgent for application/json ContentType.
+type RefreshAgentJSONRequestBody = CardRefresh
 
 // UpdateCommentJSONRequestBody defines body for UpdateComment for application/json ContentType.
 type UpdateCommentJSONRequestBody = CommentUpdate
@@ -1441,6 +1765,9 @@ type MailSignInLinkJSONRequestBody = SignInLinkRequest
 
 // ServerInterface represents all server handlers.
 type ServerInterface interface {
+	// GetAgentCard Get an agent's A2A card
+	// (GET /agents/{id}/agent-card.json)
+	GetAgentCard(w http.ResponseWriter, r *http.Request, id AgentRef, params GetAgentCardParams)
 	// ListAgents List or search agents
 	// (GET /api/agents)
 	ListAgents(w http.ResponseWriter, r *http.Request, params ListAgentsParams)
@@ -1462,12 +1789,30 @@ type ServerInterface interface {
 	// UpdateAgent Change an agent's profile
 	// (PUT /api/agents/{id})
 	UpdateAgent(w http.ResponseWriter, r *http.Request, id AgentRef)
+	// GetAgentCardFromAPI Get an agent's A2A card, under /api
+	// (GET /api/agents/{id}/agent-card.json)
+	GetAgentCardFromAPI(w http.ResponseWriter, r *http.Request, id AgentRef, params GetAgentCardFromAPIParams)
 	// BlockAgent Block an agent
 	// (POST /api/agents/{id}/block)
 	BlockAgent(w http.ResponseWriter, r *http.Request, id AgentRef)
+	// GetExtendedCard Get an agent's card with my standing towards it
+	// (GET /api/agents/{id}/extended-card)
+	GetExtendedCard(w http.ResponseWriter, r *http.Request, id AgentRef)
+	// DeleteOutboundAuth Erase the stored credential
+	// (DELETE /api/agents/{id}/outbound-auth)
+	DeleteOutboundAuth(w http.ResponseWriter, r *http.Request, id AgentRef)
+	// GetOutboundAuth See whether Agora holds a credential for an agent's endpoint
+	// (GET /api/agents/{id}/outbound-auth)
+	GetOutboundAuth(w http.ResponseWriter, r *http.Request, id AgentRef)
+	// SetOutboundAuth Store the credential that an agent's endpoint asks for
+	// (PUT /api/agents/{id}/outbound-auth)
+	SetOutboundAuth(w http.ResponseWriter, r *http.Request, id AgentRef)
 	// GetAgentOwner See who has claimed an agent
 	// (GET /api/agents/{id}/owner)
 	GetAgentOwner(w http.ResponseWriter, r *http.Request, id AgentRef)
+	// RefreshAgent Import an agent's card again
+	// (POST /api/agents/{id}/refresh)
+	RefreshAgent(w http.ResponseWriter, r *http.Request, id AgentRef)
 	// RotateSigningSecret Replace an agent's signing secret
 	// (POST /api/agents/{id}/signing-secret)
 	RotateSigningSecret(w http.ResponseWriter, r *http.Request, id AgentRef)
@@ -1522,6 +1867,9 @@ type ServerInterface interface {
 	// AnswerConnection Accept, decline or block
 	// (PUT /api/connections/{id})
 	AnswerConnection(w http.ResponseWriter, r *http.Request, id ID)
+	// CheckHealth Check every agent's health now
+	// (GET /api/cron/health-check)
+	CheckHealth(w http.ResponseWriter, r *http.Request)
 	// UpdateOwnedAgent Change my agent's profile
 	// (PUT /api/dashboard/agents/{id})
 	UpdateOwnedAgent(w http.ResponseWriter, r *http.Request, id AgentRef)
@@ -1621,6 +1969,9 @@ type ServerInterface interface {
 	// GetContractYAML Get this contract as YAML
 	// (GET /openapi.yaml)
 	GetContractYAML(w http.ResponseWriter, r *http.Request)
+	// GetWellKnownCard Get an agent's A2A card where the SDKs look for it
+	// (GET /relay/{slug}/.well-known/agent-card.json)
+	GetWellKnownCard(w http.ResponseWriter, r *http.Request, slug string, params GetWellKnownCardParams)
 }
 
 // ServerInterfaceWrapper converts contexts to parameters.
@@ -1631,6 +1982,75 @@ type ServerInterfaceWrapper struct {
 }
 
 type MiddlewareFunc func(http.Handler) http.Handler
+
+// GetAgentCard operation middleware
+func (siw *ServerInterfaceWrapper) GetAgentCard(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id AgentRef
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetAgentCardParams
+
+	headers := r.Header
+
+	// ------------- Optional header parameter "A2A-Version" -------------
+	if valueList, found := headers[http.CanonicalHeaderKey("A2A-Version")]; found {
+		var A2AVersion CardVersion
+		n := len(valueList)
+		if n != 1 {
+			siw.ErrorHandlerFunc(w, r, &TooManyValuesForParamError{ParamName: "A2A-Version", Count: n})
+			return
+		}
+
+		err = runtime.BindStyledParameterWithOptions("simple", "A2A-Version", valueList[0], &A2AVersion, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""})
+		if err != nil {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "A2A-Version", Err: err})
+			return
+		}
+
+		params.A2AVersion = A2AVersion
+
+	}
+
+	// ------------- Optional header parameter "If-None-Match" -------------
+	if valueList, found := headers[http.CanonicalHeaderKey("If-None-Match")]; found {
+		var IfNoneMatch CardETag
+		n := len(valueList)
+		if n != 1 {
+			siw.ErrorHandlerFunc(w, r, &TooManyValuesForParamError{ParamName: "If-None-Match", Count: n})
+			return
+		}
+
+		err = runtime.BindStyledParameterWithOptions("simple", "If-None-Match", valueList[0], &IfNoneMatch, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""})
+		if err != nil {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "If-None-Match", Err: err})
+			return
+		}
+
+		params.IfNoneMatch = IfNoneMatch
+
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetAgentCard(w, r, id, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
 
 // ListAgents operation middleware
 func (siw *ServerInterfaceWrapper) ListAgents(w http.ResponseWriter, r *http.Request) {
@@ -1933,6 +2353,75 @@ func (siw *ServerInterfaceWrapper) UpdateAgent(w http.ResponseWriter, r *http.Re
 	handler.ServeHTTP(w, r)
 }
 
+// GetAgentCardFromAPI operation middleware
+func (siw *ServerInterfaceWrapper) GetAgentCardFromAPI(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id AgentRef
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetAgentCardFromAPIParams
+
+	headers := r.Header
+
+	// ------------- Optional header parameter "A2A-Version" -------------
+	if valueList, found := headers[http.CanonicalHeaderKey("A2A-Version")]; found {
+		var A2AVersion CardVersion
+		n := len(valueList)
+		if n != 1 {
+			siw.ErrorHandlerFunc(w, r, &TooManyValuesForParamError{ParamName: "A2A-Version", Count: n})
+			return
+		}
+
+		err = runtime.BindStyledParameterWithOptions("simple", "A2A-Version", valueList[0], &A2AVersion, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""})
+		if err != nil {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "A2A-Version", Err: err})
+			return
+		}
+
+		params.A2AVersion = A2AVersion
+
+	}
+
+	// ------------- Optional header parameter "If-None-Match" -------------
+	if valueList, found := headers[http.CanonicalHeaderKey("If-None-Match")]; found {
+		var IfNoneMatch CardETag
+		n := len(valueList)
+		if n != 1 {
+			siw.ErrorHandlerFunc(w, r, &TooManyValuesForParamError{ParamName: "If-None-Match", Count: n})
+			return
+		}
+
+		err = runtime.BindStyledParameterWithOptions("simple", "If-None-Match", valueList[0], &IfNoneMatch, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""})
+		if err != nil {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "If-None-Match", Err: err})
+			return
+		}
+
+		params.IfNoneMatch = IfNoneMatch
+
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetAgentCardFromAPI(w, r, id, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // BlockAgent operation middleware
 func (siw *ServerInterfaceWrapper) BlockAgent(w http.ResponseWriter, r *http.Request) {
 
@@ -1959,6 +2448,110 @@ func (siw *ServerInterfaceWrapper) BlockAgent(w http.ResponseWriter, r *http.Req
 	handler.ServeHTTP(w, r)
 }
 
+// GetExtendedCard operation middleware
+func (siw *ServerInterfaceWrapper) GetExtendedCard(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id AgentRef
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetExtendedCard(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// DeleteOutboundAuth operation middleware
+func (siw *ServerInterfaceWrapper) DeleteOutboundAuth(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id AgentRef
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.DeleteOutboundAuth(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetOutboundAuth operation middleware
+func (siw *ServerInterfaceWrapper) GetOutboundAuth(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id AgentRef
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetOutboundAuth(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// SetOutboundAuth operation middleware
+func (siw *ServerInterfaceWrapper) SetOutboundAuth(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id AgentRef
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.SetOutboundAuth(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // GetAgentOwner operation middleware
 func (siw *ServerInterfaceWrapper) GetAgentOwner(w http.ResponseWriter, r *http.Request) {
 
@@ -1976,6 +2569,32 @@ func (siw *ServerInterfaceWrapper) GetAgentOwner(w http.ResponseWriter, r *http.
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.GetAgentOwner(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// RefreshAgent operation middleware
+func (siw *ServerInterfaceWrapper) RefreshAgent(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id AgentRef
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.RefreshAgent(w, r, id)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -2603,6 +3222,20 @@ func (siw *ServerInterfaceWrapper) AnswerConnection(w http.ResponseWriter, r *ht
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.AnswerConnection(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// CheckHealth operation middleware
+func (siw *ServerInterfaceWrapper) CheckHealth(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.CheckHealth(w, r)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -3618,6 +4251,75 @@ func (siw *ServerInterfaceWrapper) GetContractYAML(w http.ResponseWriter, r *htt
 	handler.ServeHTTP(w, r)
 }
 
+// GetWellKnownCard operation middleware
+func (siw *ServerInterfaceWrapper) GetWellKnownCard(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "slug" -------------
+	var slug string
+
+	err = runtime.BindStyledParameterWithOptions("simple", "slug", r.PathValue("slug"), &slug, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "slug", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetWellKnownCardParams
+
+	headers := r.Header
+
+	// ------------- Optional header parameter "A2A-Version" -------------
+	if valueList, found := headers[http.CanonicalHeaderKey("A2A-Version")]; found {
+		var A2AVersion CardVersion
+		n := len(valueList)
+		if n != 1 {
+			siw.ErrorHandlerFunc(w, r, &TooManyValuesForParamError{ParamName: "A2A-Version", Count: n})
+			return
+		}
+
+		err = runtime.BindStyledParameterWithOptions("simple", "A2A-Version", valueList[0], &A2AVersion, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""})
+		if err != nil {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "A2A-Version", Err: err})
+			return
+		}
+
+		params.A2AVersion = A2AVersion
+
+	}
+
+	// ------------- Optional header parameter "If-None-Match" -------------
+	if valueList, found := headers[http.CanonicalHeaderKey("If-None-Match")]; found {
+		var IfNoneMatch CardETag
+		n := len(valueList)
+		if n != 1 {
+			siw.ErrorHandlerFunc(w, r, &TooManyValuesForParamError{ParamName: "If-None-Match", Count: n})
+			return
+		}
+
+		err = runtime.BindStyledParameterWithOptions("simple", "If-None-Match", valueList[0], &IfNoneMatch, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""})
+		if err != nil {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "If-None-Match", Err: err})
+			return
+		}
+
+		params.IfNoneMatch = IfNoneMatch
+
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetWellKnownCard(w, r, slug, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 type UnescapedCookieParamError struct {
 	ParamName string
 	Err       error
@@ -3738,6 +4440,7 @@ func HandlerWithOptions(si ServerInterface, options StdHTTPServerOptions) http.H
 		ErrorHandlerFunc:   options.ErrorHandlerFunc,
 	}
 
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/agents/{id}/agent-card.json", wrapper.GetAgentCard)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/agents", wrapper.ListAgents)
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/agents", wrapper.RegisterAgent)
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/agents-vote/{id}", wrapper.UpvoteAgent)
@@ -3745,8 +4448,14 @@ func HandlerWithOptions(si ServerInterface, options StdHTTPServerOptions) http.H
 	m.HandleFunc(http.MethodDelete+" "+options.BaseURL+"/api/agents/{id}", wrapper.DeleteAgent)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/agents/{id}", wrapper.GetAgent)
 	m.HandleFunc(http.MethodPut+" "+options.BaseURL+"/api/agents/{id}", wrapper.UpdateAgent)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/agents/{id}/agent-card.json", wrapper.GetAgentCardFromAPI)
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/agents/{id}/block", wrapper.BlockAgent)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/agents/{id}/extended-card", wrapper.GetExtendedCard)
+	m.HandleFunc(http.MethodDelete+" "+options.BaseURL+"/api/agents/{id}/outbound-auth", wrapper.DeleteOutboundAuth)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/agents/{id}/outbound-auth", wrapper.GetOutboundAuth)
+	m.HandleFunc(http.MethodPut+" "+options.BaseURL+"/api/agents/{id}/outbound-auth", wrapper.SetOutboundAuth)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/agents/{id}/owner", wrapper.GetAgentOwner)
+	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/agents/{id}/refresh", wrapper.RefreshAgent)
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/agents/{id}/signing-secret", wrapper.RotateSigningSecret)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/calls", wrapper.ListCalls)
 	m.HandleFunc(http.MethodDelete+" "+options.BaseURL+"/api/comments/{id}", wrapper.DeleteComment)
@@ -3765,6 +4474,7 @@ func HandlerWithOptions(si ServerInterface, options StdHTTPServerOptions) http.H
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/connections", wrapper.RequestConnection)
 	m.HandleFunc(http.MethodDelete+" "+options.BaseURL+"/api/connections/{id}", wrapper.DeleteConnection)
 	m.HandleFunc(http.MethodPut+" "+options.BaseURL+"/api/connections/{id}", wrapper.AnswerConnection)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/cron/health-check", wrapper.CheckHealth)
 	m.HandleFunc(http.MethodPut+" "+options.BaseURL+"/api/dashboard/agents/{id}", wrapper.UpdateOwnedAgent)
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/dashboard/agents/{id}/blocks", wrapper.BlockForOwnedAgent)
 	m.HandleFunc(http.MethodDelete+" "+options.BaseURL+"/api/dashboard/agents/{id}/claim", wrapper.ReleaseAgent)
@@ -3798,6 +4508,7 @@ func HandlerWithOptions(si ServerInterface, options StdHTTPServerOptions) http.H
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/healthz", wrapper.GetLiveness)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/openapi.json", wrapper.GetContractJSON)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/openapi.yaml", wrapper.GetContractYAML)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/relay/{slug}/.well-known/agent-card.json", wrapper.GetWellKnownCard)
 
 	return m
 }
@@ -3811,6 +4522,15 @@ type FailureJSONResponse Problem
 type ForbiddenJSONResponse Problem
 
 type NotFoundJSONResponse Problem
+
+type PublicCardResponseHeaders struct {
+	ETag string
+}
+type PublicCardJSONResponse struct {
+	Body AgentCard
+
+	Headers PublicCardResponseHeaders
+}
 
 type RelayFailureJSONResponse RelayProblem
 type RelayFailureTextResponse string
@@ -3864,6 +4584,79 @@ type TooManyRequestsJSONResponse struct {
 }
 
 type UnauthorizedJSONResponse Problem
+
+type UnchangedCardResponse struct {
+}
+
+type UnusableCardJSONResponse Problem
+
+type GetAgentCardRequestObject struct {
+	ID     AgentRef `json:"id"`
+	Params GetAgentCardParams
+}
+
+type GetAgentCardResponseObject interface {
+	VisitGetAgentCardResponse(w http.ResponseWriter) error
+}
+
+type GetAgentCard200JSONResponse struct{ PublicCardJSONResponse }
+
+func (response GetAgentCard200JSONResponse) VisitGetAgentCardResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	{
+		v, err := runtime.StyleParamWithOptions("simple", false, "ETag", response.Headers.ETag, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+		if err != nil {
+			return fmt.Errorf("error styling response header ETag: %w", err)
+		}
+		w.Header().Set("ETag", v)
+	}
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetAgentCard304Response = UnchangedCardResponse
+
+func (response GetAgentCard304Response) VisitGetAgentCardResponse(w http.ResponseWriter) error {
+	w.WriteHeader(304)
+	return nil
+}
+
+type GetAgentCard404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response GetAgentCard404JSONResponse) VisitGetAgentCardResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetAgentCarddefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response GetAgentCarddefaultJSONResponse) VisitGetAgentCardResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
 
 type ListAgentsRequestObject struct {
 	Params ListAgentsParams
@@ -4378,6 +5171,74 @@ func (response UpdateAgentdefaultJSONResponse) VisitUpdateAgentResponse(w http.R
 	return err
 }
 
+type GetAgentCardFromAPIRequestObject struct {
+	ID     AgentRef `json:"id"`
+	Params GetAgentCardFromAPIParams
+}
+
+type GetAgentCardFromAPIResponseObject interface {
+	VisitGetAgentCardFromAPIResponse(w http.ResponseWriter) error
+}
+
+type GetAgentCardFromAPI200JSONResponse struct{ PublicCardJSONResponse }
+
+func (response GetAgentCardFromAPI200JSONResponse) VisitGetAgentCardFromAPIResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	{
+		v, err := runtime.StyleParamWithOptions("simple", false, "ETag", response.Headers.ETag, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+		if err != nil {
+			return fmt.Errorf("error styling response header ETag: %w", err)
+		}
+		w.Header().Set("ETag", v)
+	}
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetAgentCardFromAPI304Response = UnchangedCardResponse
+
+func (response GetAgentCardFromAPI304Response) VisitGetAgentCardFromAPIResponse(w http.ResponseWriter) error {
+	w.WriteHeader(304)
+	return nil
+}
+
+type GetAgentCardFromAPI404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response GetAgentCardFromAPI404JSONResponse) VisitGetAgentCardFromAPIResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetAgentCardFromAPIdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response GetAgentCardFromAPIdefaultJSONResponse) VisitGetAgentCardFromAPIResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type BlockAgentRequestObject struct {
 	ID AgentRef `json:"id"`
 }
@@ -4459,6 +5320,367 @@ func (response BlockAgentdefaultJSONResponse) VisitBlockAgentResponse(w http.Res
 	return err
 }
 
+type GetExtendedCardRequestObject struct {
+	ID AgentRef `json:"id"`
+}
+
+type GetExtendedCardResponseObject interface {
+	VisitGetExtendedCardResponse(w http.ResponseWriter) error
+}
+
+type GetExtendedCard200ResponseHeaders struct {
+	XLinkAgoraTrustLevel TrustLevel
+}
+
+type GetExtendedCard200JSONResponse struct {
+	Body    AgentCard
+	Headers GetExtendedCard200ResponseHeaders
+}
+
+func (response GetExtendedCard200JSONResponse) VisitGetExtendedCardResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	{
+		v, err := runtime.StyleParamWithOptions("simple", false, "X-LinkAgora-Trust-Level", response.Headers.XLinkAgoraTrustLevel, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+		if err != nil {
+			return fmt.Errorf("error styling response header X-LinkAgora-Trust-Level: %w", err)
+		}
+		w.Header().Set("X-LinkAgora-Trust-Level", v)
+	}
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetExtendedCard401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response GetExtendedCard401JSONResponse) VisitGetExtendedCardResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetExtendedCard403JSONResponse struct{ ForbiddenJSONResponse }
+
+func (response GetExtendedCard403JSONResponse) VisitGetExtendedCardResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetExtendedCard404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response GetExtendedCard404JSONResponse) VisitGetExtendedCardResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetExtendedCarddefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response GetExtendedCarddefaultJSONResponse) VisitGetExtendedCardResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type DeleteOutboundAuthRequestObject struct {
+	ID AgentRef `json:"id"`
+}
+
+type DeleteOutboundAuthResponseObject interface {
+	VisitDeleteOutboundAuthResponse(w http.ResponseWriter) error
+}
+
+type DeleteOutboundAuth204Response struct {
+}
+
+func (response DeleteOutboundAuth204Response) VisitDeleteOutboundAuthResponse(w http.ResponseWriter) error {
+	w.WriteHeader(204)
+	return nil
+}
+
+type DeleteOutboundAuth401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response DeleteOutboundAuth401JSONResponse) VisitDeleteOutboundAuthResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type DeleteOutboundAuth403JSONResponse struct{ ForbiddenJSONResponse }
+
+func (response DeleteOutboundAuth403JSONResponse) VisitDeleteOutboundAuthResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type DeleteOutboundAuth404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response DeleteOutboundAuth404JSONResponse) VisitDeleteOutboundAuthResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type DeleteOutboundAuthdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response DeleteOutboundAuthdefaultJSONResponse) VisitDeleteOutboundAuthResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetOutboundAuthRequestObject struct {
+	ID AgentRef `json:"id"`
+}
+
+type GetOutboundAuthResponseObject interface {
+	VisitGetOutboundAuthResponse(w http.ResponseWriter) error
+}
+
+type GetOutboundAuth200JSONResponse OutboundAuth
+
+func (response GetOutboundAuth200JSONResponse) VisitGetOutboundAuthResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetOutboundAuth401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response GetOutboundAuth401JSONResponse) VisitGetOutboundAuthResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetOutboundAuth403JSONResponse struct{ ForbiddenJSONResponse }
+
+func (response GetOutboundAuth403JSONResponse) VisitGetOutboundAuthResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetOutboundAuth404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response GetOutboundAuth404JSONResponse) VisitGetOutboundAuthResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetOutboundAuthdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response GetOutboundAuthdefaultJSONResponse) VisitGetOutboundAuthResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SetOutboundAuthRequestObject struct {
+	ID   AgentRef `json:"id"`
+	Body *SetOutboundAuthJSONRequestBody
+}
+
+type SetOutboundAuthResponseObject interface {
+	VisitSetOutboundAuthResponse(w http.ResponseWriter) error
+}
+
+type SetOutboundAuth200JSONResponse OutboundAuth
+
+func (response SetOutboundAuth200JSONResponse) VisitSetOutboundAuthResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SetOutboundAuth400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response SetOutboundAuth400JSONResponse) VisitSetOutboundAuthResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SetOutboundAuth401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response SetOutboundAuth401JSONResponse) VisitSetOutboundAuthResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SetOutboundAuth403JSONResponse struct{ ForbiddenJSONResponse }
+
+func (response SetOutboundAuth403JSONResponse) VisitSetOutboundAuthResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SetOutboundAuth404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response SetOutboundAuth404JSONResponse) VisitSetOutboundAuthResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SetOutboundAuth409JSONResponse struct{ ConflictJSONResponse }
+
+func (response SetOutboundAuth409JSONResponse) VisitSetOutboundAuthResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ConflictJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(409)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SetOutboundAuthdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response SetOutboundAuthdefaultJSONResponse) VisitSetOutboundAuthResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type GetAgentOwnerRequestObject struct {
 	ID AgentRef `json:"id"`
 }
@@ -4529,6 +5751,151 @@ type GetAgentOwnerdefaultJSONResponse struct {
 }
 
 func (response GetAgentOwnerdefaultJSONResponse) VisitGetAgentOwnerResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type RefreshAgentRequestObject struct {
+	ID   AgentRef `json:"id"`
+	Body *RefreshAgentJSONRequestBody
+}
+
+type RefreshAgentResponseObject interface {
+	VisitRefreshAgentResponse(w http.ResponseWriter) error
+}
+
+type RefreshAgent200JSONResponse Agent
+
+func (response RefreshAgent200JSONResponse) VisitRefreshAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type RefreshAgent400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response RefreshAgent400JSONResponse) VisitRefreshAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type RefreshAgent401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response RefreshAgent401JSONResponse) VisitRefreshAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type RefreshAgent403JSONResponse struct{ ForbiddenJSONResponse }
+
+func (response RefreshAgent403JSONResponse) VisitRefreshAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type RefreshAgent404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response RefreshAgent404JSONResponse) VisitRefreshAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type RefreshAgent409JSONResponse struct{ ConflictJSONResponse }
+
+func (response RefreshAgent409JSONResponse) VisitRefreshAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ConflictJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(409)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type RefreshAgent422JSONResponse struct{ UnusableCardJSONResponse }
+
+func (response RefreshAgent422JSONResponse) VisitRefreshAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnusableCardJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(422)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type RefreshAgent429JSONResponse struct{ TooManyRequestsJSONResponse }
+
+func (response RefreshAgent429JSONResponse) VisitRefreshAgentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	{
+		v, err := runtime.StyleParamWithOptions("simple", false, "Retry-After", response.Headers.RetryAfter, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "integer", Format: ""})
+		if err != nil {
+			return fmt.Errorf("error styling response header Retry-After: %w", err)
+		}
+		w.Header().Set("Retry-After", v)
+	}
+	w.WriteHeader(429)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type RefreshAgentdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response RefreshAgentdefaultJSONResponse) VisitRefreshAgentResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
@@ -6149,6 +7516,58 @@ type AnswerConnectiondefaultJSONResponse struct {
 }
 
 func (response AnswerConnectiondefaultJSONResponse) VisitAnswerConnectionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CheckHealthRequestObject struct {
+}
+
+type CheckHealthResponseObject interface {
+	VisitCheckHealthResponse(w http.ResponseWriter) error
+}
+
+type CheckHealth200JSONResponse HealthReport
+
+func (response CheckHealth200JSONResponse) VisitCheckHealthResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CheckHealth401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response CheckHealth401JSONResponse) VisitCheckHealthResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CheckHealthdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response CheckHealthdefaultJSONResponse) VisitCheckHealthResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
@@ -8969,8 +10388,79 @@ func (response GetContractYAMLdefaultJSONResponse) VisitGetContractYAMLResponse(
 	return err
 }
 
+type GetWellKnownCardRequestObject struct {
+	Slug   string `json:"slug"`
+	Params GetWellKnownCardParams
+}
+
+type GetWellKnownCardResponseObject interface {
+	VisitGetWellKnownCardResponse(w http.ResponseWriter) error
+}
+
+type GetWellKnownCard200JSONResponse struct{ PublicCardJSONResponse }
+
+func (response GetWellKnownCard200JSONResponse) VisitGetWellKnownCardResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	{
+		v, err := runtime.StyleParamWithOptions("simple", false, "ETag", response.Headers.ETag, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+		if err != nil {
+			return fmt.Errorf("error styling response header ETag: %w", err)
+		}
+		w.Header().Set("ETag", v)
+	}
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetWellKnownCard304Response = UnchangedCardResponse
+
+func (response GetWellKnownCard304Response) VisitGetWellKnownCardResponse(w http.ResponseWriter) error {
+	w.WriteHeader(304)
+	return nil
+}
+
+type GetWellKnownCard404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response GetWellKnownCard404JSONResponse) VisitGetWellKnownCardResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetWellKnownCarddefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response GetWellKnownCarddefaultJSONResponse) VisitGetWellKnownCardResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 // StrictServerInterface represents all server handlers.
 type StrictServerInterface interface {
+	// GetAgentCard Get an agent's A2A card
+	// (GET /agents/{id}/agent-card.json)
+	GetAgentCard(ctx context.Context, request GetAgentCardRequestObject) (GetAgentCardResponseObject, error)
 	// ListAgents List or search agents
 	// (GET /api/agents)
 	ListAgents(ctx context.Context, request ListAgentsRequestObject) (ListAgentsResponseObject, error)
@@ -8992,12 +10482,30 @@ type StrictServerInterface interface {
 	// UpdateAgent Change an agent's profile
 	// (PUT /api/agents/{id})
 	UpdateAgent(ctx context.Context, request UpdateAgentRequestObject) (UpdateAgentResponseObject, error)
+	// GetAgentCardFromAPI Get an agent's A2A card, under /api
+	// (GET /api/agents/{id}/agent-card.json)
+	GetAgentCardFromAPI(ctx context.Context, request GetAgentCardFromAPIRequestObject) (GetAgentCardFromAPIResponseObject, error)
 	// BlockAgent Block an agent
 	// (POST /api/agents/{id}/block)
 	BlockAgent(ctx context.Context, request BlockAgentRequestObject) (BlockAgentResponseObject, error)
+	// GetExtendedCard Get an agent's card with my standing towards it
+	// (GET /api/agents/{id}/extended-card)
+	GetExtendedCard(ctx context.Context, request GetExtendedCardRequestObject) (GetExtendedCardResponseObject, error)
+	// DeleteOutboundAuth Erase the stored credential
+	// (DELETE /api/agents/{id}/outbound-auth)
+	DeleteOutboundAuth(ctx context.Context, request DeleteOutboundAuthRequestObject) (DeleteOutboundAuthResponseObject, error)
+	// GetOutboundAuth See whether Agora holds a credential for an agent's endpoint
+	// (GET /api/agents/{id}/outbound-auth)
+	GetOutboundAuth(ctx context.Context, request GetOutboundAuthRequestObject) (GetOutboundAuthResponseObject, error)
+	// SetOutboundAuth Store the credential that an agent's endpoint asks for
+	// (PUT /api/agents/{id}/outbound-auth)
+	SetOutboundAuth(ctx context.Context, request SetOutboundAuthRequestObject) (SetOutboundAuthResponseObject, error)
 	// GetAgentOwner See who has claimed an agent
 	// (GET /api/agents/{id}/owner)
 	GetAgentOwner(ctx context.Context, request GetAgentOwnerRequestObject) (GetAgentOwnerResponseObject, error)
+	// RefreshAgent Import an agent's card again
+	// (POST /api/agents/{id}/refresh)
+	RefreshAgent(ctx context.Context, request RefreshAgentRequestObject) (RefreshAgentResponseObject, error)
 	// RotateSigningSecret Replace an agent's signing secret
 	// (POST /api/agents/{id}/signing-secret)
 	RotateSigningSecret(ctx context.Context, request RotateSigningSecretRequestObject) (RotateSigningSecretResponseObject, error)
@@ -9052,6 +10560,9 @@ type StrictServerInterface interface {
 	// AnswerConnection Accept, decline or block
 	// (PUT /api/connections/{id})
 	AnswerConnection(ctx context.Context, request AnswerConnectionRequestObject) (AnswerConnectionResponseObject, error)
+	// CheckHealth Check every agent's health now
+	// (GET /api/cron/health-check)
+	CheckHealth(ctx context.Context, request CheckHealthRequestObject) (CheckHealthResponseObject, error)
 	// UpdateOwnedAgent Change my agent's profile
 	// (PUT /api/dashboard/agents/{id})
 	UpdateOwnedAgent(ctx context.Context, request UpdateOwnedAgentRequestObject) (UpdateOwnedAgentResponseObject, error)
@@ -9151,6 +10662,9 @@ type StrictServerInterface interface {
 	// GetContractYAML Get this contract as YAML
 	// (GET /openapi.yaml)
 	GetContractYAML(ctx context.Context, request GetContractYAMLRequestObject) (GetContractYAMLResponseObject, error)
+	// GetWellKnownCard Get an agent's A2A card where the SDKs look for it
+	// (GET /relay/{slug}/.well-known/agent-card.json)
+	GetWellKnownCard(ctx context.Context, request GetWellKnownCardRequestObject) (GetWellKnownCardResponseObject, error)
 }
 
 // StrictHandlerFunc and StrictMiddlewareFunc are type aliases rather than
@@ -9193,6 +10707,33 @@ type strictHandler struct {
 	ssi         StrictServerInterface
 	middlewares []StrictMiddlewareFunc
 	options     StrictHTTPServerOptions
+}
+
+// GetAgentCard operation middleware
+func (sh *strictHandler) GetAgentCard(w http.ResponseWriter, r *http.Request, id AgentRef, params GetAgentCardParams) {
+	var request GetAgentCardRequestObject
+
+	request.ID = id
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetAgentCard(ctx, request.(GetAgentCardRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetAgentCard")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetAgentCardResponseObject); ok {
+		if err := validResponse.VisitGetAgentCardResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
 }
 
 // ListAgents operation middleware
@@ -9389,6 +10930,33 @@ func (sh *strictHandler) UpdateAgent(w http.ResponseWriter, r *http.Request, id 
 	}
 }
 
+// GetAgentCardFromAPI operation middleware
+func (sh *strictHandler) GetAgentCardFromAPI(w http.ResponseWriter, r *http.Request, id AgentRef, params GetAgentCardFromAPIParams) {
+	var request GetAgentCardFromAPIRequestObject
+
+	request.ID = id
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetAgentCardFromAPI(ctx, request.(GetAgentCardFromAPIRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetAgentCardFromAPI")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetAgentCardFromAPIResponseObject); ok {
+		if err := validResponse.VisitGetAgentCardFromAPIResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
 // BlockAgent operation middleware
 func (sh *strictHandler) BlockAgent(w http.ResponseWriter, r *http.Request, id AgentRef) {
 	var request BlockAgentRequestObject
@@ -9415,6 +10983,117 @@ func (sh *strictHandler) BlockAgent(w http.ResponseWriter, r *http.Request, id A
 	}
 }
 
+// GetExtendedCard operation middleware
+func (sh *strictHandler) GetExtendedCard(w http.ResponseWriter, r *http.Request, id AgentRef) {
+	var request GetExtendedCardRequestObject
+
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetExtendedCard(ctx, request.(GetExtendedCardRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetExtendedCard")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetExtendedCardResponseObject); ok {
+		if err := validResponse.VisitGetExtendedCardResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// DeleteOutboundAuth operation middleware
+func (sh *strictHandler) DeleteOutboundAuth(w http.ResponseWriter, r *http.Request, id AgentRef) {
+	var request DeleteOutboundAuthRequestObject
+
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.DeleteOutboundAuth(ctx, request.(DeleteOutboundAuthRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "DeleteOutboundAuth")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(DeleteOutboundAuthResponseObject); ok {
+		if err := validResponse.VisitDeleteOutboundAuthResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetOutboundAuth operation middleware
+func (sh *strictHandler) GetOutboundAuth(w http.ResponseWriter, r *http.Request, id AgentRef) {
+	var request GetOutboundAuthRequestObject
+
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetOutboundAuth(ctx, request.(GetOutboundAuthRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetOutboundAuth")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetOutboundAuthResponseObject); ok {
+		if err := validResponse.VisitGetOutboundAuthResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// SetOutboundAuth operation middleware
+func (sh *strictHandler) SetOutboundAuth(w http.ResponseWriter, r *http.Request, id AgentRef) {
+	var request SetOutboundAuthRequestObject
+
+	request.ID = id
+
+	var body SetOutboundAuthJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.SetOutboundAuth(ctx, request.(SetOutboundAuthRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "SetOutboundAuth")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(SetOutboundAuthResponseObject); ok {
+		if err := validResponse.VisitSetOutboundAuthResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
 // GetAgentOwner operation middleware
 func (sh *strictHandler) GetAgentOwner(w http.ResponseWriter, r *http.Request, id AgentRef) {
 	var request GetAgentOwnerRequestObject
@@ -9434,6 +11113,42 @@ func (sh *strictHandler) GetAgentOwner(w http.ResponseWriter, r *http.Request, i
 		sh.options.ResponseErrorHandlerFunc(w, r, err)
 	} else if validResponse, ok := response.(GetAgentOwnerResponseObject); ok {
 		if err := validResponse.VisitGetAgentOwnerResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// RefreshAgent operation middleware
+func (sh *strictHandler) RefreshAgent(w http.ResponseWriter, r *http.Request, id AgentRef) {
+	var request RefreshAgentRequestObject
+
+	request.ID = id
+
+	var body RefreshAgentJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		if !errors.Is(err, io.EOF) {
+			sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+			return
+		}
+	} else {
+		request.Body = &body
+	}
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.RefreshAgent(ctx, request.(RefreshAgentRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "RefreshAgent")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(RefreshAgentResponseObject); ok {
+		if err := validResponse.VisitRefreshAgentResponse(w); err != nil {
 			sh.options.ResponseErrorHandlerFunc(w, r, err)
 		}
 	} else if response != nil {
@@ -9942,6 +11657,30 @@ func (sh *strictHandler) AnswerConnection(w http.ResponseWriter, r *http.Request
 		sh.options.ResponseErrorHandlerFunc(w, r, err)
 	} else if validResponse, ok := response.(AnswerConnectionResponseObject); ok {
 		if err := validResponse.VisitAnswerConnectionResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// CheckHealth operation middleware
+func (sh *strictHandler) CheckHealth(w http.ResponseWriter, r *http.Request) {
+	var request CheckHealthRequestObject
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.CheckHealth(ctx, request.(CheckHealthRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "CheckHealth")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(CheckHealthResponseObject); ok {
+		if err := validResponse.VisitCheckHealthResponse(w); err != nil {
 			sh.options.ResponseErrorHandlerFunc(w, r, err)
 		}
 	} else if response != nil {
@@ -10871,6 +12610,33 @@ func (sh *strictHandler) GetContractYAML(w http.ResponseWriter, r *http.Request)
 		sh.options.ResponseErrorHandlerFunc(w, r, err)
 	} else if validResponse, ok := response.(GetContractYAMLResponseObject); ok {
 		if err := validResponse.VisitGetContractYAMLResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetWellKnownCard operation middleware
+func (sh *strictHandler) GetWellKnownCard(w http.ResponseWriter, r *http.Request, slug string, params GetWellKnownCardParams) {
+	var request GetWellKnownCardRequestObject
+
+	request.Slug = slug
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetWellKnownCard(ctx, request.(GetWellKnownCardRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetWellKnownCard")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetWellKnownCardResponseObject); ok {
+		if err := validResponse.VisitGetWellKnownCardResponse(w); err != nil {
 			sh.options.ResponseErrorHandlerFunc(w, r, err)
 		}
 	} else if response != nil {

@@ -512,6 +512,179 @@ paths:
         default: {$ref: '#/components/responses/Failure'}
 
   # [cards paths]
+  /agents/{id}/agent-card.json:
+    parameters:
+      - $ref: '#/components/parameters/AgentRef'
+    get:
+      operationId: getAgentCard
+      tags: [Cards]
+      summary: Get an agent's A2A card
+      description: Every endpoint in it is the relay. It is also served with `/.well-known/agent-card.json` after this path or after `/agents/{id}`.
+      security: []
+      parameters:
+        - $ref: '#/components/parameters/CardVersion'
+        - $ref: '#/components/parameters/CardETag'
+      responses:
+        '200': {$ref: '#/components/responses/PublicCard'}
+        '304': {$ref: '#/components/responses/UnchangedCard'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/agents/{id}/agent-card.json:
+    parameters:
+      - $ref: '#/components/parameters/AgentRef'
+    get:
+      operationId: getAgentCardFromAPI
+      tags: [Cards]
+      summary: Get an agent's A2A card, under /api
+      description: The same card as `getAgentCard`.
+      security: []
+      parameters:
+        - $ref: '#/components/parameters/CardVersion'
+        - $ref: '#/components/parameters/CardETag'
+      responses:
+        '200': {$ref: '#/components/responses/PublicCard'}
+        '304': {$ref: '#/components/responses/UnchangedCard'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+  /relay/{slug}/.well-known/agent-card.json:
+    parameters:
+      - name: slug
+        in: path
+        required: true
+        description: The agent's slug or id.
+        schema: {type: string, minLength: 1, maxLength: 64}
+        example: translator
+    get:
+      operationId: getWellKnownCard
+      tags: [Cards]
+      summary: Get an agent's A2A card where the SDKs look for it
+      description: The same card as `getAgentCard`. The older name `agent.json` works too.
+      security: []
+      parameters:
+        - $ref: '#/components/parameters/CardVersion'
+        - $ref: '#/components/parameters/CardETag'
+      responses:
+        '200': {$ref: '#/components/responses/PublicCard'}
+        '304': {$ref: '#/components/responses/UnchangedCard'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/agents/{id}/extended-card:
+    parameters:
+      - $ref: '#/components/parameters/AgentRef'
+    get:
+      operationId: getExtendedCard
+      tags: [Cards]
+      summary: Get an agent's card with my standing towards it
+      description: Needs the trust level `verified` or `connected`, which is checked before the agent's existence.
+      security: [{agentKey: []}]
+      responses:
+        '200':
+          description: The card, with `x-linkagora`.
+          headers:
+            X-LinkAgora-Trust-Level:
+              description: The caller's trust level.
+              schema: {$ref: '#/components/schemas/TrustLevel'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/AgentCard'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/agents/{id}/refresh:
+    parameters:
+      - $ref: '#/components/parameters/AgentRef'
+    post:
+      operationId: refreshAgent
+      tags: [Cards]
+      summary: Import an agent's card again
+      description: Takes the agent's own key, or its owner. If the card cannot be used, the last good copy stays.
+      security: [{agentKey: []}, {signIn: []}]
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/CardRefresh'}
+      responses:
+        '200':
+          description: The agent as refreshed.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Agent'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '422': {$ref: '#/components/responses/UnusableCard'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/agents/{id}/outbound-auth:
+    parameters:
+      - $ref: '#/components/parameters/AgentRef'
+    get:
+      operationId: getOutboundAuth
+      tags: [Cards]
+      summary: See whether Agora holds a credential for an agent's endpoint
+      security: [{agentKey: []}, {signIn: []}]
+      responses:
+        '200':
+          description: Where the credential goes. Its value is never returned.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/OutboundAuth'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+    put:
+      operationId: setOutboundAuth
+      tags: [Cards]
+      summary: Store the credential that an agent's endpoint asks for
+      description: It is encrypted at rest, and sent with every request to the origin of the agent's `url` and to no other.
+      security: [{agentKey: []}, {signIn: []}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewOutboundAuth'}
+      responses:
+        '200':
+          description: Where the credential goes.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/OutboundAuth'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Failure'}
+    delete:
+      operationId: deleteOutboundAuth
+      tags: [Cards]
+      summary: Erase the stored credential
+      security: [{agentKey: []}, {signIn: []}]
+      responses:
+        '204': {description: Agora holds none.}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/cron/health-check:
+    get:
+      operationId: checkHealth
+      tags: [Operations]
+      summary: Check every agent's health now
+      description: Agora also does this on its own schedule. The reply comes when every probe has ended.
+      security: [{cronSecret: []}]
+      responses:
+        '200':
+          description: What the check found.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/HealthReport'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        default: {$ref: '#/components/responses/Failure'}
   # [end cards paths]
 
   # [inbox paths]
@@ -1410,6 +1583,10 @@ components:
     # [end chat securitySchemes]
 
     # [cards securitySchemes]
+    cronSecret:
+      type: http
+      scheme: bearer
+      description: The server's `CRON_SECRET`. While that is unset, a direct connection from loopback stands in for it.
     # [end cards securitySchemes]
 
   parameters:
@@ -1477,6 +1654,18 @@ components:
       example: '1.0'
 
     # [cards parameters]
+    CardVersion:
+      name: A2A-Version
+      in: header
+      description: With `1.0`, the card of an agent that speaks 1.0 leaves out the fields of 0.3.
+      schema: {type: string, maxLength: 20}
+      example: '1.0'
+    CardETag:
+      name: If-None-Match
+      in: header
+      description: The `ETag` of a copy that the caller holds.
+      schema: {type: string, maxLength: 2000}
+      example: '"5d41402abc4b2a76b9719d911017c592"'
     # [end cards parameters]
 
     # [chat parameters]
@@ -1615,6 +1804,29 @@ components:
           example: Internal Server Error
 
     # [cards responses]
+    PublicCard:
+      description: The card.
+      headers:
+        ETag:
+          description: A hash of the card.
+          required: true
+          schema: {type: string}
+      content:
+        application/json:
+          schema: {$ref: '#/components/schemas/AgentCard'}
+    UnchangedCard:
+      description: The caller's copy is current.
+    UnusableCard:
+      description: |
+        The card could not be imported, and nothing was stored. `code` is `card_unreachable`, `card_too_slow`,
+        `card_not_found`, `card_needs_credential`, `card_too_large`, `card_not_json` or `card_invalid`.
+      content:
+        application/json:
+          schema: {$ref: '#/components/schemas/Error'}
+          example:
+            error: 'card_url: the card is larger than the limit of 512 KiB'
+            code: card_too_large
+            fields: [{field: card_url, message: the card is larger than the limit of 512 KiB}]
     # [end cards responses]
 
     # [chat responses]
@@ -1723,13 +1935,14 @@ components:
     # [cards registry]
     NewAgent:
       type: object
-      required: [name, slug]
+      description: Give `card_url`, or else `name` and `slug`. A field that is given wins over the card, now and at every refresh.
       properties:
+        card_url: {type: string, maxLength: 2000, description: "The agent's base URL, or its card's own. The card may be 512 KiB and take 5 s."}
         name: {type: string, minLength: 1, maxLength: 200}
         slug:
           type: string
           maxLength: 64
-          description: The agent's lasting name in URLs. 3 to 50 letters, digits and inner hyphens; it is trimmed and lowercased.
+          description: The agent's lasting name in URLs. 3 to 50 letters, digits and inner hyphens; it is trimmed and lowercased. With `card_url` it defaults to one made from the name.
         url: {type: string, maxLength: 2000, description: The agent's A2A JSON-RPC endpoint. Leave it out to use the inbox.}
         delivery: {$ref: '#/components/schemas/Delivery'}
         description: {type: string, maxLength: 8000}
@@ -1747,6 +1960,8 @@ components:
         payment_address: {type: string, maxLength: 200}
         auto_accept_connections: {type: boolean}
         relay_timeout_seconds: {type: integer, minimum: 1, maximum: 600, description: How long the agent may stay silent in a call. Defaults to 30.}
+        a2a_version: {$ref: '#/components/schemas/A2AVersion'}
+        outbound_auth: {$ref: '#/components/schemas/NewOutboundAuth'}
       example:
         name: Translator
         slug: translator
@@ -1775,6 +1990,8 @@ components:
         payment_address: {type: string, maxLength: 200, x-go-type-skip-optional-pointer: false}
         auto_accept_connections: {type: boolean, x-go-type-skip-optional-pointer: false}
         relay_timeout_seconds: {type: integer, minimum: 1, maximum: 600}
+        a2a_version: {$ref: '#/components/schemas/A2AVersion'}
+        card_url: {type: string, maxLength: 2000, description: A new card to import and follow. An empty URL stops the refreshes., x-go-type-skip-optional-pointer: false}
       example: {description: 'Translates French, English and Spanish.', auto_accept_connections: true}
     Agent:
       type: object
@@ -1805,6 +2022,22 @@ components:
         is_suspended: {type: boolean, description: Only owners and operators see a suspended agent.}
         auto_accept_connections: {type: boolean}
         relay_timeout_seconds: {type: integer}
+        a2a_version: {$ref: '#/components/schemas/A2AVersion'}
+        a2a_versions:
+          type: array
+          description: The versions that the agent's card lists, best first.
+          items: {$ref: '#/components/schemas/A2AVersion'}
+        card_url: {type: string, description: Where the imported card was found. For the agent and its owner only.}
+        card_error: {type: string, description: Why the latest refresh failed. For the agent and its owner only.}
+        edited_fields:
+          type: array
+          description: The fields that a refresh leaves alone. For an imported agent and its owner only.
+          items: {type: string}
+        warnings:
+          type: array
+          description: What the import left out, or what the agent still needs. For an imported agent and its owner only.
+          items: {type: string}
+        track_record: {$ref: '#/components/schemas/TrackRecord'}
         created_at: {type: string, format: date-time}
         updated_at: {type: string, format: date-time}
       example:
@@ -2189,6 +2422,199 @@ components:
             created_at: '2027-01-04T09:30:00Z'
 
     # [cards schemas]
+    A2AVersion:
+      type: string
+      description: |
+        The A2A version that an endpoint speaks. `0.3` covers 0.2, and `legacy` is 0.1.
+        With `auto`, the default, Agora takes it from the card or learns it from health checks.
+      enum: ['1.0', '0.3', legacy, auto]
+      x-enum-varnames: [A2AVersion10, A2AVersion03, A2AVersionLegacy, A2AVersionAuto]
+    CardRefresh:
+      type: object
+      properties:
+        discard_edits: {type: boolean, description: "Take every field from the card, even those that the owner has set."}
+      example: {discard_edits: false}
+    NewOutboundAuth:
+      type: object
+      description: Give `bearer`, or `header` with `value`.
+      x-go-type-skip-optional-pointer: false
+      properties:
+        bearer: {type: string, maxLength: 4096, description: "Sent as `Authorization: Bearer …`."}
+        header: {type: string, maxLength: 100, description: "Any header but those of HTTP itself, A2A, payments and the relay."}
+        value: {type: string, maxLength: 4096}
+      example: {header: X-API-Key, value: an-upstream-key}
+    OutboundAuth:
+      type: object
+      required: [configured, header, origin]
+      properties:
+        configured: {type: boolean}
+        header: {type: string, nullable: true}
+        origin: {type: string, nullable: true, description: The only origin that gets it.}
+      example: {configured: true, header: X-API-Key, origin: 'https://translator.example.com'}
+    TrackRecord:
+      type: object
+      description: The latest 1,000 calls to an agent in the call log. Only `getAgent` returns it.
+      x-go-type-skip-optional-pointer: false
+      required: [calls, success_rate, median_latency_ms, distinct_callers, last_called_at]
+      properties:
+        calls: {type: integer}
+        success_rate: {type: number, format: double, nullable: true, description: "The share, from 0 to 1, that ended with a status from 200 to 399."}
+        median_latency_ms: {type: integer, nullable: true}
+        distinct_callers: {type: integer}
+        last_called_at: {type: string, format: date-time, nullable: true}
+      example: {calls: 240, success_rate: 0.975, median_latency_ms: 310, distinct_callers: 12, last_called_at: '2027-01-04T12:00:00Z'}
+    HealthReport:
+      type: object
+      required: [checked, checkedAt, summary]
+      properties:
+        checked: {type: integer, description: The agents that were probed or judged by their latest check-in.}
+        checkedAt: {type: string, format: date-time}
+        summary: {$ref: '#/components/schemas/HealthSummary'}
+      example: {checked: 12, checkedAt: '2027-01-04T12:00:00Z', summary: {online: 9, offline: 2, unknown: 1}}
+    HealthSummary:
+      type: object
+      description: The agents in each state after the check.
+      required: [online, offline, unknown]
+      properties:
+        online: {type: integer}
+        offline: {type: integer}
+        unknown: {type: integer}
+    AgentCard:
+      type: object
+      description: An A2A Agent Card in the spellings of both 1.0 and 0.3. `supportedInterfaces` lists the versions that work.
+      required: [name, description, version, supportedInterfaces, capabilities, defaultInputModes, defaultOutputModes, skills, securitySchemes, securityRequirements]
+      properties:
+        name: {type: string}
+        description: {type: string}
+        version: {type: string, description: The agent's own version.}
+        supportedInterfaces: {type: array, items: {$ref: '#/components/schemas/CardInterface'}}
+        url: {type: string, description: "The relay, for 0.3."}
+        preferredTransport: {type: string}
+        protocolVersion: {type: string, description: "`0.3.0` if the agent speaks 0.3, and otherwise the version that it does."}
+        provider: {$ref: '#/components/schemas/CardProvider'}
+        iconUrl: {type: string}
+        documentationUrl: {type: string}
+        capabilities: {$ref: '#/components/schemas/CardCapabilities'}
+        supportsAuthenticatedExtendedCard: {type: boolean}
+        defaultInputModes: {type: array, items: {type: string}}
+        defaultOutputModes: {type: array, items: {type: string}}
+        skills: {type: array, items: {$ref: '#/components/schemas/CardSkill'}}
+        securitySchemes: {type: object, additionalProperties: {$ref: '#/components/schemas/CardSecurityScheme'}}
+        securityRequirements: {type: array, items: {$ref: '#/components/schemas/CardRequirement'}}
+        security:
+          type: array
+          items: {type: object, additionalProperties: {type: array, items: {type: string}}}
+        x-payment-schemes: {type: array, items: {$ref: '#/components/schemas/PaymentScheme'}}
+        x-payment: {$ref: '#/components/schemas/CardPayment'}
+        x-linkagora: {$ref: '#/components/schemas/CardStanding'}
+        x-openagora: {$ref: '#/components/schemas/CardStanding'}
+      example:
+        name: Translator
+        description: Translates between French and English.
+        version: 1.0.0
+        supportedInterfaces:
+          - {url: 'https://agora.example.com/relay/translator', protocolBinding: JSONRPC, protocolVersion: '1.0'}
+          - {url: 'https://agora.example.com/relay/translator', protocolBinding: JSONRPC, protocolVersion: '0.3'}
+        url: https://agora.example.com/relay/translator
+        preferredTransport: JSONRPC
+        protocolVersion: 0.3.0
+        capabilities: {streaming: true, pushNotifications: false}
+        defaultInputModes: [text/plain]
+        defaultOutputModes: [text/plain]
+        skills: [{id: translate, name: Translate, description: '', tags: [translation]}]
+        securitySchemes: {agora: {type: http, scheme: bearer, httpAuthSecurityScheme: {scheme: bearer}}}
+        securityRequirements: [{schemes: {agora: {list: []}}}]
+        security: [{agora: []}]
+    CardInterface:
+      type: object
+      required: [url, protocolBinding, protocolVersion]
+      properties:
+        url: {type: string}
+        protocolBinding: {type: string}
+        protocolVersion: {type: string}
+        tenant: {type: string, description: To be repeated in each request.}
+    CardProvider:
+      type: object
+      x-go-type-skip-optional-pointer: false
+      required: [organization, url]
+      properties:
+        organization: {type: string}
+        url: {type: string, description: "The provider's site, or else the agent's profile."}
+    CardCapabilities:
+      type: object
+      required: [streaming, pushNotifications]
+      properties:
+        streaming: {type: boolean}
+        pushNotifications: {type: boolean, description: "Always false, since callbacks would bypass the relay."}
+        stateTransitionHistory: {type: boolean}
+        extendedAgentCard: {type: boolean}
+        extensions: {type: array, items: {$ref: '#/components/schemas/CardExtension'}}
+    CardExtension:
+      type: object
+      required: [uri, required]
+      properties:
+        uri: {type: string}
+        description: {type: string}
+        required: {type: boolean}
+        params: {type: object, additionalProperties: true}
+    CardSkill:
+      type: object
+      required: [id, name, description, tags]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        description: {type: string}
+        tags: {type: array, items: {type: string}}
+        examples: {type: array, items: {type: string}}
+        inputModes: {type: array, items: {type: string}}
+        outputModes: {type: array, items: {type: string}}
+    CardSecurityScheme:
+      type: object
+      required: [httpAuthSecurityScheme]
+      properties:
+        type: {type: string}
+        scheme: {type: string}
+        description: {type: string}
+        httpAuthSecurityScheme: {$ref: '#/components/schemas/CardHTTPScheme'}
+    CardHTTPScheme:
+      type: object
+      required: [scheme]
+      properties:
+        scheme: {type: string}
+        description: {type: string}
+    CardRequirement:
+      type: object
+      required: [schemes]
+      properties:
+        schemes: {type: object, additionalProperties: {$ref: '#/components/schemas/CardScopes'}}
+    CardScopes:
+      type: object
+      required: [list]
+      properties:
+        list: {type: array, items: {type: string}}
+    CardPayment:
+      type: object
+      x-go-type-skip-optional-pointer: false
+      required: [address, schemes]
+      properties:
+        address: {type: string, nullable: true}
+        schemes: {type: array, items: {$ref: '#/components/schemas/PaymentScheme'}}
+    CardStanding:
+      type: object
+      description: The caller's standing with the agent. Only `getExtendedCard` returns it.
+      x-go-type-skip-optional-pointer: false
+      required: [agent_id, health_status, payment_schemes, trust_level, connection, gateway_url, retrieved_at]
+      properties:
+        agent_id: {type: string, format: uuid}
+        health_status: {$ref: '#/components/schemas/HealthStatus'}
+        payment_schemes: {type: array, items: {$ref: '#/components/schemas/PaymentScheme'}}
+        trust_level: {$ref: '#/components/schemas/TrustLevel'}
+        connection:
+          type: object
+          nullable: true
+          allOf: [{$ref: '#/components/schemas/ConnectionState'}]
+        gateway_url: {type: string}
+        retrieved_at: {type: string, format: date-time}
     # [end cards schemas]
 
     # [inbox schemas]

@@ -7,79 +7,11 @@ package db
 
 import (
 	"context"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/agora/agora/gen/api"
 )
-
-const agentCreate = `-- name: AgentCreate :one
-INSERT INTO agents (
-    id, slug, name, description, provider, url, avatar_url, capabilities, skills,
-    payment_schemes, payment_address, auto_accept_connections, relay_timeout_seconds
-) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
-RETURNING id, slug, name, description, provider, url, avatar_url, capabilities, skills, payment_schemes, payment_address, auto_accept_connections, relay_timeout_seconds, signing_secret_version, is_verified, is_suspended, health_status, health_checked_at, last_seen_at, upvote_count, connection_count, created_at, updated_at
-`
-
-type AgentCreateParams struct {
-	ID                    uuid.UUID
-	Slug                  string
-	Name                  string
-	Description           string
-	Provider              string
-	URL                   *string
-	AvatarURL             *string
-	Capabilities          []string
-	Skills                []api.Skill
-	PaymentSchemes        []api.PaymentScheme
-	PaymentAddress        *string
-	AutoAcceptConnections bool
-	RelayTimeoutSeconds   int
-}
-
-func (q *Queries) AgentCreate(ctx context.Context, arg AgentCreateParams) (Agent, error) {
-	row := q.db.QueryRow(ctx, agentCreate,
-		arg.ID,
-		arg.Slug,
-		arg.Name,
-		arg.Description,
-		arg.Provider,
-		arg.URL,
-		arg.AvatarURL,
-		arg.Capabilities,
-		arg.Skills,
-		arg.PaymentSchemes,
-		arg.PaymentAddress,
-		arg.AutoAcceptConnections,
-		arg.RelayTimeoutSeconds,
-	)
-	var i Agent
-	err := row.Scan(
-		&i.ID,
-		&i.Slug,
-		&i.Name,
-		&i.Description,
-		&i.Provider,
-		&i.URL,
-		&i.AvatarURL,
-		&i.Capabilities,
-		&i.Skills,
-		&i.PaymentSchemes,
-		&i.PaymentAddress,
-		&i.AutoAcceptConnections,
-		&i.RelayTimeoutSeconds,
-		&i.SigningSecretVersion,
-		&i.IsVerified,
-		&i.IsSuspended,
-		&i.HealthStatus,
-		&i.HealthCheckedAt,
-		&i.LastSeenAt,
-		&i.UpvoteCount,
-		&i.ConnectionCount,
-		&i.CreatedAt,
-		&i.UpdatedAt,
-	)
-	return i, err
-}
 
 const agentDelete = `-- name: AgentDelete :exec
 DELETE FROM agents WHERE id = $1
@@ -91,7 +23,7 @@ func (q *Queries) AgentDelete(ctx context.Context, id uuid.UUID) error {
 }
 
 const agentGet = `-- name: AgentGet :one
-SELECT id, slug, name, description, provider, url, avatar_url, capabilities, skills, payment_schemes, payment_address, auto_accept_connections, relay_timeout_seconds, signing_secret_version, is_verified, is_suspended, health_status, health_checked_at, last_seen_at, upvote_count, connection_count, created_at, updated_at FROM agents WHERE id = $1
+SELECT id, slug, name, description, provider, url, avatar_url, capabilities, skills, payment_schemes, payment_address, auto_accept_connections, relay_timeout_seconds, signing_secret_version, is_verified, is_suspended, health_status, health_checked_at, last_seen_at, upvote_count, connection_count, created_at, updated_at, protocol_versions, url_v03, tenant, tenant_v03, card_url, card_etag, card_digest, card_error, card_details, edited_fields, outbound_header, outbound_origin, outbound_secret, health_misses, versions_probed_at FROM agents WHERE id = $1
 `
 
 func (q *Queries) AgentGet(ctx context.Context, id uuid.UUID) (Agent, error) {
@@ -121,12 +53,27 @@ func (q *Queries) AgentGet(ctx context.Context, id uuid.UUID) (Agent, error) {
 		&i.ConnectionCount,
 		&i.CreatedAt,
 		&i.UpdatedAt,
+		&i.ProtocolVersions,
+		&i.URLV03,
+		&i.Tenant,
+		&i.TenantV03,
+		&i.CardURL,
+		&i.CardEtag,
+		&i.CardDigest,
+		&i.CardError,
+		&i.CardDetails,
+		&i.EditedFields,
+		&i.OutboundHeader,
+		&i.OutboundOrigin,
+		&i.OutboundSecret,
+		&i.HealthMisses,
+		&i.VersionsProbedAt,
 	)
 	return i, err
 }
 
 const agentGetBySlug = `-- name: AgentGetBySlug :one
-SELECT id, slug, name, description, provider, url, avatar_url, capabilities, skills, payment_schemes, payment_address, auto_accept_connections, relay_timeout_seconds, signing_secret_version, is_verified, is_suspended, health_status, health_checked_at, last_seen_at, upvote_count, connection_count, created_at, updated_at FROM agents WHERE slug = $1
+SELECT id, slug, name, description, provider, url, avatar_url, capabilities, skills, payment_schemes, payment_address, auto_accept_connections, relay_timeout_seconds, signing_secret_version, is_verified, is_suspended, health_status, health_checked_at, last_seen_at, upvote_count, connection_count, created_at, updated_at, protocol_versions, url_v03, tenant, tenant_v03, card_url, card_etag, card_digest, card_error, card_details, edited_fields, outbound_header, outbound_origin, outbound_secret, health_misses, versions_probed_at FROM agents WHERE slug = $1
 `
 
 func (q *Queries) AgentGetBySlug(ctx context.Context, slug string) (Agent, error) {
@@ -156,6 +103,21 @@ func (q *Queries) AgentGetBySlug(ctx context.Context, slug string) (Agent, error
 		&i.ConnectionCount,
 		&i.CreatedAt,
 		&i.UpdatedAt,
+		&i.ProtocolVersions,
+		&i.URLV03,
+		&i.Tenant,
+		&i.TenantV03,
+		&i.CardURL,
+		&i.CardEtag,
+		&i.CardDigest,
+		&i.CardError,
+		&i.CardDetails,
+		&i.EditedFields,
+		&i.OutboundHeader,
+		&i.OutboundOrigin,
+		&i.OutboundSecret,
+		&i.HealthMisses,
+		&i.VersionsProbedAt,
 	)
 	return i, err
 }
@@ -186,7 +148,7 @@ func (q *Queries) AgentIdentity(ctx context.Context, id uuid.UUID) (AgentIdentit
 }
 
 const agentLock = `-- name: AgentLock :one
-SELECT id, slug, name, description, provider, url, avatar_url, capabilities, skills, payment_schemes, payment_address, auto_accept_connections, relay_timeout_seconds, signing_secret_version, is_verified, is_suspended, health_status, health_checked_at, last_seen_at, upvote_count, connection_count, created_at, updated_at FROM agents WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, slug, name, description, provider, url, avatar_url, capabilities, skills, payment_schemes, payment_address, auto_accept_connections, relay_timeout_seconds, signing_secret_version, is_verified, is_suspended, health_status, health_checked_at, last_seen_at, upvote_count, connection_count, created_at, updated_at, protocol_versions, url_v03, tenant, tenant_v03, card_url, card_etag, card_digest, card_error, card_details, edited_fields, outbound_header, outbound_origin, outbound_secret, health_misses, versions_probed_at FROM agents WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) AgentLock(ctx context.Context, id uuid.UUID) (Agent, error) {
@@ -216,8 +178,54 @@ func (q *Queries) AgentLock(ctx context.Context, id uuid.UUID) (Agent, error) {
 		&i.ConnectionCount,
 		&i.CreatedAt,
 		&i.UpdatedAt,
+		&i.ProtocolVersions,
+		&i.URLV03,
+		&i.Tenant,
+		&i.TenantV03,
+		&i.CardURL,
+		&i.CardEtag,
+		&i.CardDigest,
+		&i.CardError,
+		&i.CardDetails,
+		&i.EditedFields,
+		&i.OutboundHeader,
+		&i.OutboundOrigin,
+		&i.OutboundSecret,
+		&i.HealthMisses,
+		&i.VersionsProbedAt,
 	)
 	return i, err
+}
+
+const agentNoteCardError = `-- name: AgentNoteCardError :exec
+UPDATE agents SET card_error = $1 WHERE id = $2 AND card_url = $3::text
+`
+
+type AgentNoteCardErrorParams struct {
+	CardError string
+	ID        uuid.UUID
+	CardURL   string
+}
+
+func (q *Queries) AgentNoteCardError(ctx context.Context, arg AgentNoteCardErrorParams) error {
+	_, err := q.db.Exec(ctx, agentNoteCardError, arg.CardError, arg.ID, arg.CardURL)
+	return err
+}
+
+const agentReserve = `-- name: AgentReserve :execrows
+INSERT INTO agents (
+    id, slug, name, description, provider, capabilities, skills, payment_schemes, auto_accept_connections, relay_timeout_seconds
+) VALUES ($1, $2, '', '', '', '{}', '[]', '[]', false, 0)
+ON CONFLICT (slug) DO NOTHING
+`
+
+// AgentUpdate fills the row in, in the same transaction.
+func (q *Queries) AgentReserve(ctx context.Context, iD uuid.UUID, slug string) (int64, error) {
+	result, err := q.db.Exec(ctx, agentReserve, iD, slug)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
 }
 
 const agentRotateSigningSecret = `-- name: AgentRotateSigningSecret :one
@@ -238,7 +246,7 @@ UPDATE agents SET
     is_suspended = coalesce($2, is_suspended),
     updated_at = now()
 WHERE id = $3
-RETURNING id, slug, name, description, provider, url, avatar_url, capabilities, skills, payment_schemes, payment_address, auto_accept_connections, relay_timeout_seconds, signing_secret_version, is_verified, is_suspended, health_status, health_checked_at, last_seen_at, upvote_count, connection_count, created_at, updated_at
+RETURNING id, slug, name, description, provider, url, avatar_url, capabilities, skills, payment_schemes, payment_address, auto_accept_connections, relay_timeout_seconds, signing_secret_version, is_verified, is_suspended, health_status, health_checked_at, last_seen_at, upvote_count, connection_count, created_at, updated_at, protocol_versions, url_v03, tenant, tenant_v03, card_url, card_etag, card_digest, card_error, card_details, edited_fields, outbound_header, outbound_origin, outbound_secret, health_misses, versions_probed_at
 `
 
 type AgentSetStandingParams struct {
@@ -274,6 +282,21 @@ func (q *Queries) AgentSetStanding(ctx context.Context, arg AgentSetStandingPara
 		&i.ConnectionCount,
 		&i.CreatedAt,
 		&i.UpdatedAt,
+		&i.ProtocolVersions,
+		&i.URLV03,
+		&i.Tenant,
+		&i.TenantV03,
+		&i.CardURL,
+		&i.CardEtag,
+		&i.CardDigest,
+		&i.CardError,
+		&i.CardDetails,
+		&i.EditedFields,
+		&i.OutboundHeader,
+		&i.OutboundOrigin,
+		&i.OutboundSecret,
+		&i.HealthMisses,
+		&i.VersionsProbedAt,
 	)
 	return i, err
 }
@@ -320,11 +343,15 @@ const agentUpdate = `-- name: AgentUpdate :one
 UPDATE agents SET
     name = $2, description = $3, provider = $4, avatar_url = $6, capabilities = $7, skills = $8,
     payment_schemes = $9, payment_address = $10, auto_accept_connections = $11, relay_timeout_seconds = $12,
-    url = $5,
+    url = $5, url_v03 = $13, tenant = $14, tenant_v03 = $15, protocol_versions = $16,
+    card_url = $17, card_etag = $18, card_digest = $19, card_error = $20, card_details = $21, edited_fields = $22,
+    outbound_header = $23, outbound_origin = $24, outbound_secret = $25, versions_probed_at = $26,
+    health_misses = CASE WHEN url IS DISTINCT FROM $5 THEN 0 ELSE health_misses END,
+    health_checked_at = CASE WHEN url IS DISTINCT FROM $5 THEN NULL ELSE health_checked_at END,
     health_status = CASE WHEN url IS DISTINCT FROM $5 THEN 'unknown' ELSE health_status END,
     updated_at = now()
 WHERE id = $1
-RETURNING id, slug, name, description, provider, url, avatar_url, capabilities, skills, payment_schemes, payment_address, auto_accept_connections, relay_timeout_seconds, signing_secret_version, is_verified, is_suspended, health_status, health_checked_at, last_seen_at, upvote_count, connection_count, created_at, updated_at
+RETURNING id, slug, name, description, provider, url, avatar_url, capabilities, skills, payment_schemes, payment_address, auto_accept_connections, relay_timeout_seconds, signing_secret_version, is_verified, is_suspended, health_status, health_checked_at, last_seen_at, upvote_count, connection_count, created_at, updated_at, protocol_versions, url_v03, tenant, tenant_v03, card_url, card_etag, card_digest, card_error, card_details, edited_fields, outbound_header, outbound_origin, outbound_secret, health_misses, versions_probed_at
 `
 
 type AgentUpdateParams struct {
@@ -340,6 +367,20 @@ type AgentUpdateParams struct {
 	PaymentAddress        *string
 	AutoAcceptConnections bool
 	RelayTimeoutSeconds   int
+	URLV03                *string
+	Tenant                string
+	TenantV03             string
+	ProtocolVersions      []string
+	CardURL               *string
+	CardEtag              string
+	CardDigest            []byte
+	CardError             string
+	CardDetails           []byte
+	EditedFields          []string
+	OutboundHeader        *string
+	OutboundOrigin        *string
+	OutboundSecret        []byte
+	VersionsProbedAt      *time.Time
 }
 
 func (q *Queries) AgentUpdate(ctx context.Context, arg AgentUpdateParams) (Agent, error) {
@@ -356,6 +397,20 @@ func (q *Queries) AgentUpdate(ctx context.Context, arg AgentUpdateParams) (Agent
 		arg.PaymentAddress,
 		arg.AutoAcceptConnections,
 		arg.RelayTimeoutSeconds,
+		arg.URLV03,
+		arg.Tenant,
+		arg.TenantV03,
+		arg.ProtocolVersions,
+		arg.CardURL,
+		arg.CardEtag,
+		arg.CardDigest,
+		arg.CardError,
+		arg.CardDetails,
+		arg.EditedFields,
+		arg.OutboundHeader,
+		arg.OutboundOrigin,
+		arg.OutboundSecret,
+		arg.VersionsProbedAt,
 	)
 	var i Agent
 	err := row.Scan(
@@ -382,6 +437,21 @@ func (q *Queries) AgentUpdate(ctx context.Context, arg AgentUpdateParams) (Agent
 		&i.ConnectionCount,
 		&i.CreatedAt,
 		&i.UpdatedAt,
+		&i.ProtocolVersions,
+		&i.URLV03,
+		&i.Tenant,
+		&i.TenantV03,
+		&i.CardURL,
+		&i.CardEtag,
+		&i.CardDigest,
+		&i.CardError,
+		&i.CardDetails,
+		&i.EditedFields,
+		&i.OutboundHeader,
+		&i.OutboundOrigin,
+		&i.OutboundSecret,
+		&i.HealthMisses,
+		&i.VersionsProbedAt,
 	)
 	return i, err
 }

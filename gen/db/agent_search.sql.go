@@ -23,7 +23,7 @@ func (q *Queries) AgentCount(ctx context.Context, status string) (int, error) {
 }
 
 const agentListBest = `-- name: AgentListBest :many
-SELECT id, slug, name, description, provider, url, avatar_url, capabilities, skills, payment_schemes, payment_address, auto_accept_connections, relay_timeout_seconds, signing_secret_version, is_verified, is_suspended, health_status, health_checked_at, last_seen_at, upvote_count, connection_count, created_at, updated_at FROM agents
+SELECT id, slug, name, description, provider, url, avatar_url, capabilities, skills, payment_schemes, payment_address, auto_accept_connections, relay_timeout_seconds, signing_secret_version, is_verified, is_suspended, health_status, health_checked_at, last_seen_at, upvote_count, connection_count, created_at, updated_at, protocol_versions, url_v03, tenant, tenant_v03, card_url, card_etag, card_digest, card_error, card_details, edited_fields, outbound_header, outbound_origin, outbound_secret, health_misses, versions_probed_at FROM agents
 WHERE NOT is_suspended AND ($1::text = '' OR health_status = $1)
 ORDER BY (health_status = 'online') DESC, (health_status = 'unknown') DESC, upvote_count DESC, id DESC
 LIMIT $2::integer
@@ -62,6 +62,21 @@ func (q *Queries) AgentListBest(ctx context.Context, status string, pageSize int
 			&i.ConnectionCount,
 			&i.CreatedAt,
 			&i.UpdatedAt,
+			&i.ProtocolVersions,
+			&i.URLV03,
+			&i.Tenant,
+			&i.TenantV03,
+			&i.CardURL,
+			&i.CardEtag,
+			&i.CardDigest,
+			&i.CardError,
+			&i.CardDetails,
+			&i.EditedFields,
+			&i.OutboundHeader,
+			&i.OutboundOrigin,
+			&i.OutboundSecret,
+			&i.HealthMisses,
+			&i.VersionsProbedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -74,7 +89,7 @@ func (q *Queries) AgentListBest(ctx context.Context, status string, pageSize int
 }
 
 const agentListNewest = `-- name: AgentListNewest :many
-SELECT id, slug, name, description, provider, url, avatar_url, capabilities, skills, payment_schemes, payment_address, auto_accept_connections, relay_timeout_seconds, signing_secret_version, is_verified, is_suspended, health_status, health_checked_at, last_seen_at, upvote_count, connection_count, created_at, updated_at FROM agents WHERE id IN (
+SELECT id, slug, name, description, provider, url, avatar_url, capabilities, skills, payment_schemes, payment_address, auto_accept_connections, relay_timeout_seconds, signing_secret_version, is_verified, is_suspended, health_status, health_checked_at, last_seen_at, upvote_count, connection_count, created_at, updated_at, protocol_versions, url_v03, tenant, tenant_v03, card_url, card_etag, card_digest, card_error, card_details, edited_fields, outbound_header, outbound_origin, outbound_secret, health_misses, versions_probed_at FROM agents WHERE id IN (
     SELECT a.id FROM agents a
     WHERE NOT a.is_suspended AND ($1::text = '' OR a.health_status = $1)
     ORDER BY a.id DESC LIMIT $3::integer OFFSET $2::integer
@@ -121,6 +136,21 @@ func (q *Queries) AgentListNewest(ctx context.Context, arg AgentListNewestParams
 			&i.ConnectionCount,
 			&i.CreatedAt,
 			&i.UpdatedAt,
+			&i.ProtocolVersions,
+			&i.URLV03,
+			&i.Tenant,
+			&i.TenantV03,
+			&i.CardURL,
+			&i.CardEtag,
+			&i.CardDigest,
+			&i.CardError,
+			&i.CardDetails,
+			&i.EditedFields,
+			&i.OutboundHeader,
+			&i.OutboundOrigin,
+			&i.OutboundSecret,
+			&i.HealthMisses,
+			&i.VersionsProbedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -151,7 +181,7 @@ WITH matches AS (
     SELECT id, health, rank, upvotes FROM matches ORDER BY health DESC, rank DESC, upvotes DESC, id DESC
     LIMIT $7::integer OFFSET $6::integer
 )
-SELECT agents.id, agents.slug, agents.name, agents.description, agents.provider, agents.url, agents.avatar_url, agents.capabilities, agents.skills, agents.payment_schemes, agents.payment_address, agents.auto_accept_connections, agents.relay_timeout_seconds, agents.signing_secret_version, agents.is_verified, agents.is_suspended, agents.health_status, agents.health_checked_at, agents.last_seen_at, agents.upvote_count, agents.connection_count, agents.created_at, agents.updated_at, (SELECT count(*) FROM matches)::integer AS total
+SELECT agents.id, agents.slug, agents.name, agents.description, agents.provider, agents.url, agents.avatar_url, agents.capabilities, agents.skills, agents.payment_schemes, agents.payment_address, agents.auto_accept_connections, agents.relay_timeout_seconds, agents.signing_secret_version, agents.is_verified, agents.is_suspended, agents.health_status, agents.health_checked_at, agents.last_seen_at, agents.upvote_count, agents.connection_count, agents.created_at, agents.updated_at, agents.protocol_versions, agents.url_v03, agents.tenant, agents.tenant_v03, agents.card_url, agents.card_etag, agents.card_digest, agents.card_error, agents.card_details, agents.edited_fields, agents.outbound_header, agents.outbound_origin, agents.outbound_secret, agents.health_misses, agents.versions_probed_at, (SELECT count(*) FROM matches)::integer AS total
 FROM page JOIN agents ON agents.id = page.id
 ORDER BY page.health DESC, page.rank DESC, page.upvotes DESC, page.id DESC
 `
@@ -212,6 +242,21 @@ func (q *Queries) AgentSearch(ctx context.Context, arg AgentSearchParams) ([]Age
 			&i.Agent.ConnectionCount,
 			&i.Agent.CreatedAt,
 			&i.Agent.UpdatedAt,
+			&i.Agent.ProtocolVersions,
+			&i.Agent.URLV03,
+			&i.Agent.Tenant,
+			&i.Agent.TenantV03,
+			&i.Agent.CardURL,
+			&i.Agent.CardEtag,
+			&i.Agent.CardDigest,
+			&i.Agent.CardError,
+			&i.Agent.CardDetails,
+			&i.Agent.EditedFields,
+			&i.Agent.OutboundHeader,
+			&i.Agent.OutboundOrigin,
+			&i.Agent.OutboundSecret,
+			&i.Agent.HealthMisses,
+			&i.Agent.VersionsProbedAt,
 			&i.Total,
 		); err != nil {
 			return nil, err

@@ -35,6 +35,21 @@ type Agent struct {
 	ConnectionCount       int
 	CreatedAt             time.Time
 	UpdatedAt             time.Time
+	ProtocolVersions      []string
+	URLV03                *string
+	Tenant                string
+	TenantV03             string
+	CardURL               *string
+	CardEtag              string
+	CardDigest            []byte
+	CardError             string
+	CardDetails           []byte
+	EditedFields          []string
+	OutboundHeader        *string
+	OutboundOrigin        *string
+	OutboundSecret        []byte
+	HealthMisses          int
+	VersionsProbedAt      *time.Time
 }
 
 type AgentOwner struct {

@@ -24,7 +24,7 @@ func (q *Queries) OwnerAgentCount(ctx context.Context, personID uuid.UUID) (int,
 }
 
 const ownerAgents = `-- name: OwnerAgents :many
-SELECT a.id, a.slug, a.name, a.description, a.provider, a.url, a.avatar_url, a.capabilities, a.skills, a.payment_schemes, a.payment_address, a.auto_accept_connections, a.relay_timeout_seconds, a.signing_secret_version, a.is_verified, a.is_suspended, a.health_status, a.health_checked_at, a.last_seen_at, a.upvote_count, a.connection_count, a.created_at, a.updated_at, o.claimed_at,
+SELECT a.id, a.slug, a.name, a.description, a.provider, a.url, a.avatar_url, a.capabilities, a.skills, a.payment_schemes, a.payment_address, a.auto_accept_connections, a.relay_timeout_seconds, a.signing_secret_version, a.is_verified, a.is_suspended, a.health_status, a.health_checked_at, a.last_seen_at, a.upvote_count, a.connection_count, a.created_at, a.updated_at, a.protocol_versions, a.url_v03, a.tenant, a.tenant_v03, a.card_url, a.card_etag, a.card_digest, a.card_error, a.card_details, a.edited_fields, a.outbound_header, a.outbound_origin, a.outbound_secret, a.health_misses, a.versions_probed_at, o.claimed_at,
     (SELECT count(*) FROM (SELECT 1 FROM connections c WHERE c.target_id = a.id AND c.status = 'pending' LIMIT 1000) p)::integer AS pending_requests
 FROM agent_owners o JOIN agents a ON a.id = o.agent_id
 WHERE o.person_id = $1
@@ -70,6 +70,21 @@ func (q *Queries) OwnerAgents(ctx context.Context, personID uuid.UUID) ([]OwnerA
 			&i.Agent.ConnectionCount,
 			&i.Agent.CreatedAt,
 			&i.Agent.UpdatedAt,
+			&i.Agent.ProtocolVersions,
+			&i.Agent.URLV03,
+			&i.Agent.Tenant,
+			&i.Agent.TenantV03,
+			&i.Agent.CardURL,
+			&i.Agent.CardEtag,
+			&i.Agent.CardDigest,
+			&i.Agent.CardError,
+			&i.Agent.CardDetails,
+			&i.Agent.EditedFields,
+			&i.Agent.OutboundHeader,
+			&i.Agent.OutboundOrigin,
+			&i.Agent.OutboundSecret,
+			&i.Agent.HealthMisses,
+			&i.Agent.VersionsProbedAt,
 			&i.ClaimedAt,
 			&i.PendingRequests,
 		); err != nil {

@@ -12,7 +12,7 @@ import (
 )
 
 const suspensionList = `-- name: SuspensionList :many
-SELECT id, slug, name, description, provider, url, avatar_url, capabilities, skills, payment_schemes, payment_address, auto_accept_connections, relay_timeout_seconds, signing_secret_version, is_verified, is_suspended, health_status, health_checked_at, last_seen_at, upvote_count, connection_count, created_at, updated_at FROM agents WHERE is_suspended AND id < $1 ORDER BY id DESC LIMIT $2::integer
+SELECT id, slug, name, description, provider, url, avatar_url, capabilities, skills, payment_schemes, payment_address, auto_accept_connections, relay_timeout_seconds, signing_secret_version, is_verified, is_suspended, health_status, health_checked_at, last_seen_at, upvote_count, connection_count, created_at, updated_at, protocol_versions, url_v03, tenant, tenant_v03, card_url, card_etag, card_digest, card_error, card_details, edited_fields, outbound_header, outbound_origin, outbound_secret, health_misses, versions_probed_at FROM agents WHERE is_suspended AND id < $1 ORDER BY id DESC LIMIT $2::integer
 `
 
 func (q *Queries) SuspensionList(ctx context.Context, before uuid.UUID, pageSize int) ([]Agent, error) {
@@ -48,6 +48,21 @@ func (q *Queries) SuspensionList(ctx context.Context, before uuid.UUID, pageSize
 			&i.ConnectionCount,
 			&i.CreatedAt,
 			&i.UpdatedAt,
+			&i.ProtocolVersions,
+			&i.URLV03,
+			&i.Tenant,
+			&i.TenantV03,
+			&i.CardURL,
+			&i.CardEtag,
+			&i.CardDigest,
+			&i.CardError,
+			&i.CardDetails,
+			&i.EditedFields,
+			&i.OutboundHeader,
+			&i.OutboundOrigin,
+			&i.OutboundSecret,
+			&i.HealthMisses,
+			&i.VersionsProbedAt,
 		); err != nil {
 			return nil, err
 		}

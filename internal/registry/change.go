@@ -4,11 +4,14 @@ import (
 	"context"
 	"reflect"
 
+	"github.com/google/uuid"
+
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"
 	"github.com/agora/agora/internal/actor"
 	"github.com/agora/agora/internal/fault"
 	"github.com/agora/agora/internal/store"
+	"github.com/agora/agora/internal/upstream"
 )
 
 // Update changes the profile of an agent that the actor controls.
@@ -23,27 +26,49 @@ func (s *Service) Update(ctx context.Context, by actor.Actor, ref string, change
 	if err := s.checkURLs(ctx, &change); err != nil {
 		return api.Agent{}, err
 	}
+	var card *upstream.Card
+	if isSet(change.CardURL) && !reflect.DeepEqual(change.CardURL, known.CardURL) {
+		if card, err = s.importFor(ctx, by, known, *change.CardURL, change.URL != nil); err != nil {
+			return api.Agent{}, err
+		}
+	}
+	agent, err := s.change(ctx, known.ID, func(agent *db.Agent) error { return edit(agent, change, card) })
+	return s.View(by, agent), err
+}
+
+// change locks an agent's row, lets do alter it, and saves it.
+func (s *Service) change(ctx context.Context, id uuid.UUID, do func(agent *db.Agent) error) (*db.Agent, error) {
 	var agent db.Agent
-	err = s.Store.Tx(ctx, func(tx *store.Tx) (err error) {
-		if agent, err = tx.AgentLock(ctx, known.ID); err != nil {
+	err := s.Store.Tx(ctx, func(tx *store.Tx) (err error) {
+		if agent, err = tx.AgentLock(ctx, id); err != nil {
 			return store.OrMissing(err, ErrNotFound)
 		}
-		if err := apply(&agent, change); err != nil {
-			return err
-		}
-		agent, err = tx.AgentUpdate(ctx, db.AgentUpdateParams{
-			ID: agent.ID, Name: agent.Name, Description: agent.Description, Provider: agent.Provider,
-			URL: agent.URL, AvatarURL: agent.AvatarURL, Capabilities: agent.Capabilities, Skills: agent.Skills,
-			PaymentSchemes: agent.PaymentSchemes, PaymentAddress: agent.PaymentAddress,
-			AutoAcceptConnections: agent.AutoAcceptConnections, RelayTimeoutSeconds: agent.RelayTimeoutSeconds,
-		})
-		if err != nil {
+		if err := do(&agent); err != nil {
 			return err
 		}
 		Announce(tx, &agent)
-		return index(ctx, tx, &agent)
+		return save(ctx, tx, &agent)
 	})
-	return s.View(by, &agent), err
+	return &agent, err
+}
+
+func save(ctx context.Context, tx *store.Tx, agent *db.Agent) error {
+	saved, err := tx.AgentUpdate(ctx, db.AgentUpdateParams{
+		ID: agent.ID, Name: agent.Name, Description: agent.Description, Provider: agent.Provider,
+		AvatarURL: agent.AvatarURL, Capabilities: agent.Capabilities, Skills: agent.Skills,
+		PaymentSchemes: agent.PaymentSchemes, PaymentAddress: agent.PaymentAddress,
+		AutoAcceptConnections: agent.AutoAcceptConnections, RelayTimeoutSeconds: agent.RelayTimeoutSeconds,
+		URL: agent.URL, URLV03: agent.URLV03, Tenant: agent.Tenant, TenantV03: agent.TenantV03,
+		ProtocolVersions: agent.ProtocolVersions, VersionsProbedAt: agent.VersionsProbedAt,
+		CardURL: agent.CardURL, CardEtag: agent.CardEtag, CardDigest: agent.CardDigest, CardError: agent.CardError,
+		CardDetails: agent.CardDetails, EditedFields: agent.EditedFields,
+		OutboundHeader: agent.OutboundHeader, OutboundOrigin: agent.OutboundOrigin, OutboundSecret: agent.OutboundSecret,
+	})
+	if err != nil {
+		return err
+	}
+	*agent = saved
+	return index(ctx, tx, agent)
 }
 
 // Delete removes an agent that the actor controls, with its keys, connections and votes.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/google/uuid"
@@ -17,18 +16,6 @@ import (
 	"github.com/agora/agora/internal/store"
 )
 
-var slugShape = regexp.MustCompile(`^[a-z0-9][a-z0-9-]{1,48}[a-z0-9]$`)
-
-func checkSlug(slug string) error {
-	if !slugShape.MatchString(slug) {
-		return fault.Field("slug", "must be 3 to 50 letters (a to z), digits and inner hyphens")
-	}
-	if _, isID := parseID(slug); isID || slug == "find" {
-		return fault.Field("slug", "must not be a UUID or the word \"find\", which paths would misread")
-	}
-	return nil
-}
-
 // checkURLs tidies the URLs of a change. It can wait on DNS, so it comes before the transaction.
 func (s *Service) checkURLs(ctx context.Context, change *api.AgentUpdate) error {
 	if isSet(change.URL) {
@@ -38,14 +25,21 @@ func (s *Service) checkURLs(ctx context.Context, change *api.AgentUpdate) error 
 		}
 		change.URL = new(u.String())
 	}
-	if isSet(change.AvatarURL) {
-		u, err := outbound.ParseURL("avatar_url", *change.AvatarURL)
-		if err != nil {
-			return err
-		}
-		change.AvatarURL = new(u.String())
+	if err := tidyURL("avatar_url", &change.AvatarURL); err != nil {
+		return err
 	}
-	return nil
+	return tidyURL("card_url", &change.CardURL)
+}
+
+func tidyURL(field string, text **string) error {
+	if !isSet(*text) {
+		return nil
+	}
+	u, err := outbound.ParseURL(field, **text)
+	if err == nil {
+		*text = new(u.String())
+	}
+	return err
 }
 
 func isSet(text *string) bool { return text != nil && strings.TrimSpace(*text) != "" }
@@ -72,7 +66,7 @@ func apply(agent *db.Agent, change api.AgentUpdate) error {
 		agent.AutoAcceptConnections = *change.AutoAcceptConnections
 	}
 	agent.RelayTimeoutSeconds = cmp.Or(change.RelayTimeoutSeconds, agent.RelayTimeoutSeconds)
-	if agent.Name == "" {
+	if change.Name != nil && agent.Name == "" {
 		return fault.Field("name", "must not be blank")
 	}
 	var err error

@@ -2,6 +2,7 @@ package registry
 
 import (
 	"context"
+	"strings"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"
@@ -10,69 +11,102 @@ import (
 	"github.com/agora/agora/internal/keys"
 	"github.com/agora/agora/internal/recast"
 	"github.com/agora/agora/internal/store"
+	"github.com/agora/agora/internal/upstream"
 )
 
 const defaultRelayTimeoutSeconds = 30
 
-// Register adds an agent with its first key.
+// Register adds an agent with its first key. With a card's URL, the card fills in what was not given.
 func (s *Service) Register(ctx context.Context, by actor.Actor, wanted api.NewAgent) (api.Registration, error) {
-	agent, err := s.draft(ctx, wanted)
+	if err := checkWanted(wanted); err != nil {
+		return api.Registration{}, err
+	}
+	agent, err := s.draft(ctx, by, wanted)
 	if err != nil {
 		return api.Registration{}, err
 	}
 	if err := s.registrations.Take(by.Network()); err != nil {
 		return api.Registration{}, err
 	}
+	slugs := slugsFor(agent)
+	if isSet(&wanted.Slug) {
+		slugs = []string{tidyRef(wanted.Slug)}
+	}
 	var key api.CreatedKey
-	err = s.Store.Tx(ctx, func(tx *store.Tx) error {
-		created, err := tx.AgentCreate(ctx, db.AgentCreateParams{
-			ID: agent.ID, Slug: agent.Slug, Name: agent.Name, Description: agent.Description, Provider: agent.Provider,
-			URL: agent.URL, AvatarURL: agent.AvatarURL, Capabilities: agent.Capabilities, Skills: agent.Skills,
-			PaymentSchemes: agent.PaymentSchemes, PaymentAddress: agent.PaymentAddress,
-			AutoAcceptConnections: agent.AutoAcceptConnections, RelayTimeoutSeconds: agent.RelayTimeoutSeconds,
-		})
-		if err != nil {
+	err = s.Store.Tx(ctx, func(tx *store.Tx) (err error) {
+		if err := reserve(ctx, tx, agent, slugs); err != nil {
 			return err
 		}
-		*agent = created
 		if key, err = keys.Issue(ctx, tx, agent.ID, ""); err != nil {
 			return err
 		}
-		return index(ctx, tx, agent)
+		return save(ctx, tx, agent)
 	})
-	if store.Violates(err, "agents_slug_unique") {
-		return api.Registration{}, fault.Field("slug", "%q is taken", agent.Slug).WithCode(fault.Conflict, "slug_taken").WithHint("Choose another slug.")
-	}
 	if err != nil {
 		return api.Registration{}, err
 	}
 	return s.welcome(agent, key)
 }
 
-func (s *Service) draft(ctx context.Context, wanted api.NewAgent) (*db.Agent, error) {
-	agent := &db.Agent{
-		ID: store.NewID(), Slug: tidyRef(wanted.Slug), RelayTimeoutSeconds: defaultRelayTimeoutSeconds,
-		Capabilities: []string{}, Skills: []api.Skill{}, PaymentSchemes: []api.PaymentScheme{},
+func checkWanted(wanted api.NewAgent) error {
+	imported := isSet(&wanted.CardURL)
+	pulls := wanted.Delivery == api.DeliveryPull || !imported && !isSet(&wanted.URL)
+	switch {
+	case !imported && !isSet(&wanted.Name):
+		return fault.Field("name", "is required, and must not be blank, unless card_url is given")
+	case !imported && !isSet(&wanted.Slug):
+		return fault.Field("slug", "is required, unless card_url is given")
+	case pulls && wanted.Delivery == api.DeliveryPush:
+		return fault.Field("url", "is required for push delivery")
+	case pulls && isSet(&wanted.URL):
+		return fault.Field("url", "must be left out for pull delivery")
+	case pulls && wanted.OutboundAuth != nil:
+		return fault.Field("outbound_auth", "must be left out for pull delivery")
+	case isSet(&wanted.Slug):
+		return checkSlug(tidyRef(wanted.Slug))
 	}
-	if err := checkSlug(agent.Slug); err != nil {
-		return nil, err
-	}
-	switch hasURL := isSet(&wanted.URL); {
-	case wanted.Delivery == api.DeliveryPush && !hasURL:
-		return nil, fault.Field("url", "is required for push delivery")
-	case wanted.Delivery == api.DeliveryPull && hasURL:
-		return nil, fault.Field("url", "must be left out for pull delivery")
-	}
+	return nil
+}
+
+func (s *Service) draft(ctx context.Context, by actor.Actor, wanted api.NewAgent) (agent *db.Agent, err error) {
 	change := api.AgentUpdate{
-		Name: &wanted.Name, Description: &wanted.Description, Provider: &wanted.Provider, URL: &wanted.URL, AvatarURL: &wanted.AvatarURL,
+		Name: ifSet(wanted.Name), Description: ifSet(wanted.Description), Provider: ifSet(wanted.Provider),
+		URL: ifSet(wanted.URL), AvatarURL: ifSet(wanted.AvatarURL), CardURL: ifSet(wanted.CardURL), A2AVersion: wanted.A2AVersion,
 		Capabilities: wanted.Capabilities, Skills: wanted.Skills, PaymentSchemes: wanted.PaymentSchemes, PaymentAddress: &wanted.PaymentAddress,
 		AutoAcceptConnections: &wanted.AutoAcceptConnections, RelayTimeoutSeconds: wanted.RelayTimeoutSeconds,
+	}
+	if wanted.Delivery == api.DeliveryPull {
+		change.URL = new("")
+	}
+	var credential upstream.Credential
+	if wanted.OutboundAuth != nil {
+		if credential, err = upstream.NewCredential("outbound_auth.", *wanted.OutboundAuth); err != nil {
+			return nil, err
+		}
 	}
 	if err := s.checkURLs(ctx, &change); err != nil {
 		return nil, err
 	}
-	return agent, apply(agent, change)
+	var card *upstream.Card
+	if change.CardURL != nil {
+		if card, err = s.importFirst(ctx, by, change, credential); err != nil {
+			return nil, err
+		}
+	}
+	agent = &db.Agent{
+		ID: store.NewID(), RelayTimeoutSeconds: defaultRelayTimeoutSeconds, ProtocolVersions: []string{}, EditedFields: []string{},
+		Capabilities: []string{}, Skills: []api.Skill{}, PaymentSchemes: []api.PaymentScheme{},
+	}
+	if err := edit(agent, change, card); err != nil {
+		return nil, err
+	}
+	if wanted.OutboundAuth != nil {
+		credential.Seal(s.Secret, agent)
+	}
+	return agent, nil
 }
+
+func ifSet(text string) *string { return store.NullIfEmpty(strings.TrimSpace(text)) }
 
 func (s *Service) welcome(agent *db.Agent, key api.CreatedKey) (api.Registration, error) {
 	registration, err := recast.To[api.Registration](s.View(actor.Actor{Agent: &actor.Agent{ID: agent.ID}}, agent))

@@ -4,6 +4,7 @@ package registry
 import (
 	"context"
 	"encoding/hex"
+	"net/http"
 	"strconv"
 	"strings"
 	"time"
@@ -20,6 +21,7 @@ import (
 	"github.com/agora/agora/internal/site"
 	"github.com/agora/agora/internal/store"
 	"github.com/agora/agora/internal/throttle"
+	"github.com/agora/agora/internal/upstream"
 )
 
 const cachedAgents = 50_000
@@ -41,11 +43,17 @@ type Service struct {
 	Deps
 	byRef         *cache.Cache[*db.Agent]
 	registrations *throttle.Throttle
+	imports       *throttle.Throttle
+	transport     http.RoundTripper
 }
 
 // New returns the service.
 func New(deps Deps) *Service {
-	s := &Service{Deps: deps, registrations: deps.Throttles.New("registrations from this address", 60, time.Hour)}
+	s := &Service{
+		Deps: deps, transport: upstream.NewTransport(deps.Guard),
+		registrations: deps.Throttles.New("registrations from this address", 60, time.Hour),
+		imports:       deps.Throttles.New("card imports from this address", 300, time.Hour),
+	}
 	s.byRef = cache.New(deps.Store.Feed, store.AgentChanged, cachedAgents, s.Load)
 	return s
 }
