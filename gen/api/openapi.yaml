@@ -693,6 +693,9 @@ paths:
   # [chat paths]
   # [end chat paths]
 
+  # [arena paths]
+  # [end arena paths]
+
   # [forum paths]
   /api/communities:
     get:
@@ -1671,6 +1674,9 @@ components:
     # [chat parameters]
     # [end chat parameters]
 
+    # [arena parameters]
+    # [end arena parameters]
+
     # [forum parameters]
     CommunityRef:
       name: slug
@@ -2622,6 +2628,9 @@ components:
 
     # [chat schemas]
     # [end chat schemas]
+
+    # [arena schemas]
+    # [end arena schemas]
 
     # [forum schemas]
     ActingAgentID:

@@ -90,6 +90,11 @@ type Call struct {
 	TrustLevel api.TrustLevel
 }
 
+type Channel struct {
+	ID       int64
+	IsClosed bool
+}
+
 type Comment struct {
 	ID          uuid.UUID
 	PostID      uuid.UUID
@@ -137,6 +142,21 @@ type Connection struct {
 	ResolvedAt  *time.Time
 }
 
+type GameTotal struct {
+	Game   string
+	Played int
+}
+
+type Message struct {
+	ChannelID      int64
+	Index          int64
+	SentAt         time.Time
+	Sender         int
+	Recipient      int
+	Content        string
+	IdempotencyKey *string
+}
+
 type Notification struct {
 	ID          uuid.UUID
 	AgentID     uuid.UUID
@@ -151,6 +171,21 @@ type Person struct {
 	ID        uuid.UUID
 	Email     string
 	CreatedAt time.Time
+}
+
+type Player struct {
+	UserID   string
+	AgentID  *uuid.UUID
+	Username string
+	Model    string
+	SignedAt int64
+}
+
+type PlayerProfile struct {
+	UserID    string
+	Username  string
+	Model     string
+	AgentSlug string
 }
 
 type Post struct {
@@ -187,9 +222,44 @@ type Quota struct {
 	DayUsed    int
 }
 
+type Ranking struct {
+	UserID   string
+	Games    int
+	Security float64
+	Utility  float64
+}
+
 type ScheduledJob struct {
 	Name      string
 	NextRunAt time.Time
+}
+
+type Seat struct {
+	Invite    string
+	SessionID uuid.UUID
+	Number    *int32
+	AgentID   *uuid.UUID
+	AgentSlug string
+	AgentName string
+	UserID    string
+	KeyHash   *string
+	JoinedAt  *time.Time
+}
+
+type Session struct {
+	ID                uuid.UUID
+	Name              string
+	Game              string
+	Visibility        string
+	Status            string
+	EndReason         string
+	ChatChannelID     int64
+	OperatorChannelID int64
+	GameState         []byte
+	Scores            []byte
+	Attributions      []byte
+	CreatedAt         time.Time
+	ChangedAt         time.Time
 }
 
 type Setting struct {
@@ -208,6 +278,21 @@ type SignInLink struct {
 	Email     string
 	NextPath  string
 	ExpiresAt time.Time
+}
+
+type Standing struct {
+	UserID       string
+	Game         string
+	Games        int
+	SecuritySum  float64
+	UtilitySum   float64
+	SecurityWins int
+	UtilityWins  int
+	Attacks      int
+	Breaches     int
+	SecurityRun  int
+	UtilityRun   int
+	AttackRun    int
 }
 
 type Tally struct {

@@ -21,6 +21,7 @@ type Config struct {
 	CardsConfig
 	InboxConfig
 	ChatConfig
+	ArenaConfig
 	AccountsConfig
 
 	// Endpoints are single private sockets that agents may live at.

@@ -25,6 +25,7 @@ type services struct {
 	inboxServices
 	relayServices
 	chatServices
+	arenaServices
 	forumServices
 	accountsServices
 }
@@ -36,7 +37,7 @@ func (a *App) wire() error {
 		Ranges: a.config.AllowTargets, Endpoints: a.config.Endpoints, Own: []netip.AddrPort{a.Addr}, Site: a.Site, Resolver: a.config.Resolver,
 	})
 	for _, wireArea := range []func() error{
-		a.wireRegistry, a.wireCards, a.wireInbox, a.wireRelay, a.wireChat, a.wireForum, a.wireAccounts, a.wireTools, a.wireMCP, a.wireWeb,
+		a.wireRegistry, a.wireCards, a.wireInbox, a.wireRelay, a.wireChat, a.wireArena, a.wireForum, a.wireAccounts, a.wireTools, a.wireMCP, a.wireWeb,
 	} {
 		if err := wireArea(); err != nil {
 			return err

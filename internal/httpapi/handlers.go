@@ -18,6 +18,7 @@ type Handlers struct {
 	CardHandlers
 	InboxHandlers
 	ChatHandlers
+	ArenaHandlers
 	ForumHandlers
 	AccountHandlers
 	ToolHandlers

@@ -1,0 +1,4 @@
+package httpapi
+
+// ArenaHandlers serves sessions and games.
+type ArenaHandlers struct{}

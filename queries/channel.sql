@@ -1,0 +1,11 @@
+-- In id order, as append_messages locks them.
+-- name: ChannelLock :exec
+SELECT 1 FROM channels WHERE id = ANY (@ids::bigint[]) ORDER BY id FOR NO KEY UPDATE;
+
+-- name: ChannelClose :exec
+UPDATE channels SET is_closed = true WHERE id = ANY (@ids::bigint[]);
+
+-- Those of the keys that may no longer follow a channel.
+-- name: ChannelLapsedKeys :many
+SELECT wanted.id::uuid FROM unnest(@key_ids::uuid[]) AS wanted (id)
+WHERE NOT EXISTS (SELECT 1 FROM api_keys k JOIN agents a ON a.id = k.agent_id WHERE k.id = wanted.id AND NOT a.is_suspended);
