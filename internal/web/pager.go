@@ -1,0 +1,49 @@
+package web
+
+import (
+	"maps"
+	"net/url"
+	"strconv"
+
+	"github.com/agora/agora/internal/page"
+)
+
+// pager links a page of a list to its neighbours, for the "pager" template.
+type pager struct {
+	Previous, Next string // empty at an end
+	Number, Last   int    // zero if unknown
+}
+
+// pageNumber is the `page` of a query that queryOf has checked.
+func (f form) pageNumber() int {
+	number, _ := strconv.Atoi(f.Get("page"))
+	return max(number, 1)
+}
+
+// with is the query with one parameter changed, as a link.
+func (f form) with(name, value string) string {
+	changed := url.Values{}
+	maps.Copy(changed, f.Values)
+	changed.Set(name, value)
+	return "?" + changed.Encode()
+}
+
+// pagerOfTotal pages a list whose length is known.
+func pagerOfTotal(query *form, size, total int) pager {
+	last := (min(total, page.Deepest) + size - 1) / size
+	links := openPager(query, query.pageNumber() < last)
+	links.Last = last
+	return links
+}
+
+// openPager pages a list whose length is not known.
+func openPager(query *form, more bool) pager {
+	links := pager{Number: query.pageNumber()}
+	if links.Number > 1 {
+		links.Previous = query.with("page", strconv.Itoa(links.Number-1))
+	}
+	if more {
+		links.Next = query.with("page", strconv.Itoa(links.Number+1))
+	}
+	return links
+}
