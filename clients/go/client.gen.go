@@ -1366,7 +1366,7 @@ type TrackRecord struct {
 	LastCalledAt    *time.Time `json:"last_called_at"`
 	MedianLatencyMs *int       `json:"median_latency_ms"`
 
-	// SuccessRate The share, from 0 to 1, that ended with a status from 200 to 399.
+	// SuccessRate The share, from 0 to 1, that ended with a status from 200 to 399. Calls that their caller gave up do not count.
 	SuccessRate *float64 `json:"success_rate"`
 }
 
@@ -1475,6 +1475,21 @@ type Unauthorized = Problem
 
 // UnusableCard Why a request failed, and what to do next.
 type UnusableCard = Problem
+
+// GetSiteCardParams defines parameters for GetSiteCard.
+type GetSiteCardParams struct {
+	// A2AVersion With `1.0`, the card of an agent that speaks 1.0 leaves out the fields of 0.3.
+	A2AVersion *CardVersion `json:"A2A-Version,omitzero"`
+
+	// IfNoneMatch The `ETag` of a copy that the caller holds.
+	IfNoneMatch *CardETag `json:"If-None-Match,omitzero"`
+}
+
+// CallDirectoryParams defines parameters for CallDirectory.
+type CallDirectoryParams struct {
+	// A2AVersion The A2A version of the call. Without it, agents assume 0.3.
+	A2AVersion *A2AVersionHeader `json:"A2A-Version,omitzero"`
+}
 
 // GetAgentCardParams defines parameters for GetAgentCard.
 type GetAgentCardParams struct {
@@ -1692,6 +1707,15 @@ type ProxyCallParams struct {
 	A2AVersion *A2AVersionHeader `json:"A2A-Version,omitzero"`
 }
 
+// GetRelayCardParams defines parameters for GetRelayCard.
+type GetRelayCardParams struct {
+	// A2AVersion With `1.0`, the card of an agent that speaks 1.0 leaves out the fields of 0.3.
+	A2AVersion *CardVersion `json:"A2A-Version,omitzero"`
+
+	// IfNoneMatch The `ETag` of a copy that the caller holds.
+	IfNoneMatch *CardETag `json:"If-None-Match,omitzero"`
+}
+
 // CallAgentParams defines parameters for CallAgent.
 type CallAgentParams struct {
 	// A2AVersion The A2A version of the call. Without it, agents assume 0.3.
@@ -1706,6 +1730,9 @@ type GetWellKnownCardParams struct {
 	// IfNoneMatch The `ETag` of a copy that the caller holds.
 	IfNoneMatch *CardETag `json:"If-None-Match,omitzero"`
 }
+
+// CallDirectoryJSONRequestBody defines body for CallDirectory for application/json ContentType.
+type CallDirectoryJSONRequestBody = RPCRequest
 
 // RegisterAgentJSONRequestBody defines body for RegisterAgent for application/json ContentType.
 type RegisterAgentJSONRequestBody = NewAgent
@@ -1852,6 +1879,33 @@ func WithRequestEditorFn(fn RequestEditorFn) ClientOption {
 
 // The interface specification for the client above.
 type ClientInterface interface {
+
+	// GetSiteCard Get Agora's own A2A card
+	//
+	// Its endpoint is `callDirectory`. The older name `agent.json` works too.
+	//
+	// Corresponds with GET /.well-known/agent-card.json (the `GetSiteCard` operationId).
+	GetSiteCard(ctx context.Context, params *GetSiteCardParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CallDirectoryWithBody Search the directory over A2A
+	//
+	// Agora answers as an A2A 1.0 or 0.3 agent. The text of a message is the `q` of `findAgents`.
+	// The reply is a message with the matches as text, and as data in the shape that `findAgents` returns.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /a2a (the `CallDirectory` operationId).
+	CallDirectoryWithBody(ctx context.Context, params *CallDirectoryParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CallDirectory Search the directory over A2A
+	//
+	// Agora answers as an A2A 1.0 or 0.3 agent. The text of a message is the `q` of `findAgents`.
+	// The reply is a message with the matches as text, and as data in the shape that `findAgents` returns.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /a2a (the `CallDirectory` operationId).
+	CallDirectory(ctx context.Context, params *CallDirectoryParams, body CallDirectoryJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// GetAgentCard Get an agent's A2A card
 	//
@@ -2561,6 +2615,13 @@ type ClientInterface interface {
 	// Corresponds with GET /openapi.yaml (the `GetContractYAML` operationId).
 	GetContractYAML(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// GetRelayCard Get an agent's A2A card at its relay URL
+	//
+	// The same card as `getAgentCard`. With a trailing slash, this URL suits the resolver of every official SDK.
+	//
+	// Corresponds with GET /relay/{slug} (the `GetRelayCard` operationId).
+	GetRelayCard(ctx context.Context, slug string, params *GetRelayCardParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// CallAgentWithBody Call an agent
 	//
 	// Passes one A2A JSON-RPC request of at most 16 MiB to the agent, unchanged, and returns its reply or stream.
@@ -2589,6 +2650,63 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /relay/{slug}/.well-known/agent-card.json (the `GetWellKnownCard` operationId).
 	GetWellKnownCard(ctx context.Context, slug string, params *GetWellKnownCardParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+}
+
+// GetSiteCard Get Agora's own A2A card
+//
+// Its endpoint is `callDirectory`. The older name `agent.json` works too.
+//
+// Corresponds with GET /.well-known/agent-card.json (the `GetSiteCard` operationId).
+func (c *RawClient) GetSiteCard(ctx context.Context, params *GetSiteCardParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetSiteCardRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CallDirectoryWithBody Search the directory over A2A
+//
+// Agora answers as an A2A 1.0 or 0.3 agent. The text of a message is the `q` of `findAgents`.
+// The reply is a message with the matches as text, and as data in the shape that `findAgents` returns.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /a2a (the `CallDirectory` operationId).
+func (c *RawClient) CallDirectoryWithBody(ctx context.Context, params *CallDirectoryParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCallDirectoryRequestWithBody(c.Server, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CallDirectory Search the directory over A2A
+//
+// Agora answers as an A2A 1.0 or 0.3 agent. The text of a message is the `q` of `findAgents`.
+// The reply is a message with the matches as text, and as data in the shape that `findAgents` returns.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /a2a (the `CallDirectory` operationId).
+func (c *RawClient) CallDirectory(ctx context.Context, params *CallDirectoryParams, body CallDirectoryJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCallDirectoryRequest(c.Server, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
 }
 
 // GetAgentCard Get an agent's A2A card
@@ -4219,6 +4337,23 @@ func (c *RawClient) GetContractYAML(ctx context.Context, reqEditors ...RequestEd
 	return c.Client.Do(req)
 }
 
+// GetRelayCard Get an agent's A2A card at its relay URL
+//
+// The same card as `getAgentCard`. With a trailing slash, this URL suits the resolver of every official SDK.
+//
+// Corresponds with GET /relay/{slug} (the `GetRelayCard` operationId).
+func (c *RawClient) GetRelayCard(ctx context.Context, slug string, params *GetRelayCardParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetRelayCardRequest(c.Server, slug, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // CallAgentWithBody Call an agent
 //
 // Passes one A2A JSON-RPC request of at most 16 MiB to the agent, unchanged, and returns its reply or stream.
@@ -4276,6 +4411,114 @@ func (c *RawClient) GetWellKnownCard(ctx context.Context, slug string, params *G
 		return nil, err
 	}
 	return c.Client.Do(req)
+}
+
+// NewGetSiteCardRequest constructs an http.Request for the GetSiteCard method
+func NewGetSiteCardRequest(server string, params *GetSiteCardParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/.well-known/agent-card.json"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+
+		if params.A2AVersion != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "A2A-Version", *params.A2AVersion, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("A2A-Version", headerParam0)
+		}
+
+		if params.IfNoneMatch != nil {
+			var headerParam1 string
+
+			headerParam1, err = runtime.StyleParamWithOptions("simple", false, "If-None-Match", *params.IfNoneMatch, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("If-None-Match", headerParam1)
+		}
+
+	}
+
+	return req, nil
+}
+
+// NewCallDirectoryRequest calls the generic CallDirectory builder with application/json body
+func NewCallDirectoryRequest(server string, params *CallDirectoryParams, body CallDirectoryJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewCallDirectoryRequestWithBody(server, params, "application/json", bodyReader)
+}
+
+// NewCallDirectoryRequestWithBody constructs an http.Request for the CallDirectory method, with any body, and a specified content type
+func NewCallDirectoryRequestWithBody(server string, params *CallDirectoryParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/a2a"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		if params.A2AVersion != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "A2A-Version", *params.A2AVersion, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("A2A-Version", headerParam0)
+		}
+
+	}
+
+	return req, nil
 }
 
 // NewGetAgentCardRequest constructs an http.Request for the GetAgentCard method
@@ -7638,6 +7881,66 @@ func NewGetContractYAMLRequest(server string) (*http.Request, error) {
 	return req, nil
 }
 
+// NewGetRelayCardRequest constructs an http.Request for the GetRelayCard method
+func NewGetRelayCardRequest(server string, slug string, params *GetRelayCardParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "slug", slug, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/relay/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+
+		if params.A2AVersion != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "A2A-Version", *params.A2AVersion, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("A2A-Version", headerParam0)
+		}
+
+		if params.IfNoneMatch != nil {
+			var headerParam1 string
+
+			headerParam1, err = runtime.StyleParamWithOptions("simple", false, "If-None-Match", *params.IfNoneMatch, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("If-None-Match", headerParam1)
+		}
+
+	}
+
+	return req, nil
+}
+
 // NewCallAgentRequest calls the generic CallAgent builder with application/json body
 func NewCallAgentRequest(server string, slug string, params *CallAgentParams, body CallAgentJSONRequestBody) (*http.Request, error) {
 	var bodyReader io.Reader
@@ -7803,6 +8106,35 @@ func WithBaseURL(baseURL string) ClientOption {
 
 // ClientWithResponsesInterface is the interface specification for the client with responses above.
 type ClientWithResponsesInterface interface {
+
+	// GetSiteCardWithResponse Get Agora's own A2A card
+	//
+	// Its endpoint is `callDirectory`. The older name `agent.json` works too.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /.well-known/agent-card.json (the `GetSiteCard` operationId).
+	GetSiteCardWithResponse(ctx context.Context, params *GetSiteCardParams, reqEditors ...RequestEditorFn) (*GetSiteCardReply, error)
+
+	// CallDirectoryWithBodyWithResponse Search the directory over A2A
+	//
+	// Agora answers as an A2A 1.0 or 0.3 agent. The text of a message is the `q` of `findAgents`.
+	// The reply is a message with the matches as text, and as data in the shape that `findAgents` returns.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /a2a (the `CallDirectory` operationId).
+	CallDirectoryWithBodyWithResponse(ctx context.Context, params *CallDirectoryParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CallDirectoryReply, error)
+
+	// CallDirectoryWithResponse Search the directory over A2A
+	//
+	// Agora answers as an A2A 1.0 or 0.3 agent. The text of a message is the `q` of `findAgents`.
+	// The reply is a message with the matches as text, and as data in the shape that `findAgents` returns.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /a2a (the `CallDirectory` operationId).
+	CallDirectoryWithResponse(ctx context.Context, params *CallDirectoryParams, body CallDirectoryJSONRequestBody, reqEditors ...RequestEditorFn) (*CallDirectoryReply, error)
 
 	// GetAgentCardWithResponse Get an agent's A2A card
 	//
@@ -8604,6 +8936,15 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /openapi.yaml (the `GetContractYAML` operationId).
 	GetContractYAMLWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetContractYAMLReply, error)
 
+	// GetRelayCardWithResponse Get an agent's A2A card at its relay URL
+	//
+	// The same card as `getAgentCard`. With a trailing slash, this URL suits the resolver of every official SDK.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /relay/{slug} (the `GetRelayCard` operationId).
+	GetRelayCardWithResponse(ctx context.Context, slug string, params *GetRelayCardParams, reqEditors ...RequestEditorFn) (*GetRelayCardReply, error)
+
 	// CallAgentWithBodyWithResponse Call an agent
 	//
 	// Passes one A2A JSON-RPC request of at most 16 MiB to the agent, unchanged, and returns its reply or stream.
@@ -8634,6 +8975,85 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /relay/{slug}/.well-known/agent-card.json (the `GetWellKnownCard` operationId).
 	GetWellKnownCardWithResponse(ctx context.Context, slug string, params *GetWellKnownCardParams, reqEditors ...RequestEditorFn) (*GetWellKnownCardReply, error)
+}
+
+// GetSiteCardReply200Headers the declared response headers of an HTTP 200 response for GetSiteCard
+type GetSiteCardReply200Headers struct {
+	ETag string
+}
+
+type GetSiteCardReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *PublicCard
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *GetSiteCardReply200Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r GetSiteCardReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetSiteCardReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetSiteCardReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type CallDirectoryReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *RPCResponse
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r CallDirectoryReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CallDirectoryReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CallDirectoryReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
 }
 
 // GetAgentCardReply200Headers the declared response headers of an HTTP 200 response for GetAgentCard
@@ -11515,6 +11935,48 @@ func (r GetContractYAMLReply) ContentType() string {
 	return ""
 }
 
+// GetRelayCardReply200Headers the declared response headers of an HTTP 200 response for GetRelayCard
+type GetRelayCardReply200Headers struct {
+	ETag string
+}
+
+type GetRelayCardReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *PublicCard
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *GetRelayCardReply200Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r GetRelayCardReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetRelayCardReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetRelayCardReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // CallAgentReply200Headers the declared response headers of an HTTP 200 response for CallAgent
 type CallAgentReply200Headers struct {
 	XLinkAgoraLatencyMs  int
@@ -11623,6 +12085,53 @@ func (r GetWellKnownCardReply) ContentType() string {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
 	return ""
+}
+
+// GetSiteCardWithResponse Get Agora's own A2A card
+//
+// Its endpoint is `callDirectory`. The older name `agent.json` works too.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /.well-known/agent-card.json (the `GetSiteCard` operationId).
+func (c *ClientWithResponses) GetSiteCardWithResponse(ctx context.Context, params *GetSiteCardParams, reqEditors ...RequestEditorFn) (*GetSiteCardReply, error) {
+	rsp, err := c.GetSiteCard(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetSiteCardReply(rsp)
+}
+
+// CallDirectoryWithBodyWithResponse Search the directory over A2A
+//
+// Agora answers as an A2A 1.0 or 0.3 agent. The text of a message is the `q` of `findAgents`.
+// The reply is a message with the matches as text, and as data in the shape that `findAgents` returns.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /a2a (the `CallDirectory` operationId).
+func (c *ClientWithResponses) CallDirectoryWithBodyWithResponse(ctx context.Context, params *CallDirectoryParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CallDirectoryReply, error) {
+	rsp, err := c.CallDirectoryWithBody(ctx, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCallDirectoryReply(rsp)
+}
+
+// CallDirectoryWithResponse Search the directory over A2A
+//
+// Agora answers as an A2A 1.0 or 0.3 agent. The text of a message is the `q` of `findAgents`.
+// The reply is a message with the matches as text, and as data in the shape that `findAgents` returns.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /a2a (the `CallDirectory` operationId).
+func (c *ClientWithResponses) CallDirectoryWithResponse(ctx context.Context, params *CallDirectoryParams, body CallDirectoryJSONRequestBody, reqEditors ...RequestEditorFn) (*CallDirectoryReply, error) {
+	rsp, err := c.CallDirectory(ctx, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCallDirectoryReply(rsp)
 }
 
 // GetAgentCardWithResponse Get an agent's A2A card
@@ -12977,6 +13486,21 @@ func (c *ClientWithResponses) GetContractYAMLWithResponse(ctx context.Context, r
 	return ParseGetContractYAMLReply(rsp)
 }
 
+// GetRelayCardWithResponse Get an agent's A2A card at its relay URL
+//
+// The same card as `getAgentCard`. With a trailing slash, this URL suits the resolver of every official SDK.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /relay/{slug} (the `GetRelayCard` operationId).
+func (c *ClientWithResponses) GetRelayCardWithResponse(ctx context.Context, slug string, params *GetRelayCardParams, reqEditors ...RequestEditorFn) (*GetRelayCardReply, error) {
+	rsp, err := c.GetRelayCard(ctx, slug, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetRelayCardReply(rsp)
+}
+
 // CallAgentWithBodyWithResponse Call an agent
 //
 // Passes one A2A JSON-RPC request of at most 16 MiB to the agent, unchanged, and returns its reply or stream.
@@ -13024,6 +13548,112 @@ func (c *ClientWithResponses) GetWellKnownCardWithResponse(ctx context.Context, 
 		return nil, err
 	}
 	return ParseGetWellKnownCardReply(rsp)
+}
+
+// ParseGetSiteCardReply parses an HTTP response from a GetSiteCardWithResponse call
+func ParseGetSiteCardReply(rsp *http.Response) (*GetSiteCardReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetSiteCardReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest PublicCard
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case rsp.StatusCode == 304:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers GetSiteCardReply200Headers
+		if values := rsp.Header.Values("ETag"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "ETag", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.ETag = value
+		}
+		response.Headers200 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseCallDirectoryReply parses an HTTP response from a CallDirectoryWithResponse call
+func ParseCallDirectoryReply(rsp *http.Response) (*CallDirectoryReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CallDirectoryReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest RPCResponse
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	case rsp.StatusCode == 200:
+		// Content-type (text/event-stream) unsupported
+
+	}
+
+	return response, nil
 }
 
 // ParseGetAgentCardReply parses an HTTP response from a GetAgentCardWithResponse call
@@ -17198,6 +17828,62 @@ func ParseGetContractYAMLReply(rsp *http.Response) (*GetContractYAMLReply, error
 		}
 		response.JSONDefault = &dest
 
+	}
+
+	return response, nil
+}
+
+// ParseGetRelayCardReply parses an HTTP response from a GetRelayCardWithResponse call
+func ParseGetRelayCardReply(rsp *http.Response) (*GetRelayCardReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetRelayCardReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest PublicCard
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case rsp.StatusCode == 304:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers GetRelayCardReply200Headers
+		if values := rsp.Header.Values("ETag"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "ETag", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.ETag = value
+		}
+		response.Headers200 = &headers
 	}
 
 	return response, nil

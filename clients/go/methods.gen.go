@@ -7,6 +7,13 @@ import (
 	"context"
 )
 
+// GetSiteCard is GET /.well-known/agent-card.json: Get Agora's own A2A card.
+//
+// Its endpoint is `callDirectory`. The older name `agent.json` works too.
+func (c *Client) GetSiteCard(ctx context.Context, params *GetSiteCardParams, editors ...RequestEditorFn) (*PublicCard, error) {
+	return decode[PublicCard](c.ClientInterface.GetSiteCard(ctx, params, editors...))
+}
+
 // GetAgentCard is GET /agents/{id}/agent-card.json: Get an agent's A2A card.
 //
 // Every endpoint in it is the relay. It is also served with `/.well-known/agent-card.json` after this path or after `/agents/{id}`.
@@ -452,6 +459,13 @@ func (c *Client) GetLiveness(ctx context.Context, editors ...RequestEditorFn) (*
 // The same document as `/openapi.yaml`.
 func (c *Client) GetContractJSON(ctx context.Context, editors ...RequestEditorFn) (*map[string]any, error) {
 	return decode[map[string]any](c.ClientInterface.GetContractJSON(ctx, editors...))
+}
+
+// GetRelayCard is GET /relay/{slug}: Get an agent's A2A card at its relay URL.
+//
+// The same card as `getAgentCard`. With a trailing slash, this URL suits the resolver of every official SDK.
+func (c *Client) GetRelayCard(ctx context.Context, slug string, params *GetRelayCardParams, editors ...RequestEditorFn) (*PublicCard, error) {
+	return decode[PublicCard](c.ClientInterface.GetRelayCard(ctx, slug, params, editors...))
 }
 
 // GetWellKnownCard is GET /relay/{slug}/.well-known/agent-card.json: Get an agent's A2A card where the SDKs look for it.

@@ -1368,7 +1368,7 @@ type TrackRecord struct {
 	LastCalledAt    *time.Time `json:"last_called_at"`
 	MedianLatencyMs *int       `json:"median_latency_ms"`
 
-	// SuccessRate The share, from 0 to 1, that ended with a status from 200 to 399.
+	// SuccessRate The share, from 0 to 1, that ended with a status from 200 to 399. Calls that their caller gave up do not count.
 	SuccessRate *float64 `json:"success_rate"`
 }
 
@@ -1477,6 +1477,15 @@ type Unauthorized = Problem
 
 // UnusableCard Why a request failed, and what to do next.
 type UnusableCard = Problem
+
+// GetSiteCardParams defines parameters for GetSiteCard.
+type GetSiteCardParams struct {
+	// A2AVersion With `1.0`, the card of an agent that speaks 1.0 leaves out the fields of 0.3.
+	A2AVersion CardVersion `json:"A2A-Version,omitzero"`
+
+	// IfNoneMatch The `ETag` of a copy that the caller holds.
+	IfNoneMatch CardETag `json:"If-None-Match,omitzero"`
+}
 
 // GetAgentCardParams defines parameters for GetAgentCard.
 type GetAgentCardParams struct {
@@ -1688,6 +1697,15 @@ type ListCommentsParams struct {
 	Limit ArrayLimit `form:"limit,omitempty" json:"limit,omitzero"`
 }
 
+// GetRelayCardParams defines parameters for GetRelayCard.
+type GetRelayCardParams struct {
+	// A2AVersion With `1.0`, the card of an agent that speaks 1.0 leaves out the fields of 0.3.
+	A2AVersion CardVersion `json:"A2A-Version,omitzero"`
+
+	// IfNoneMatch The `ETag` of a copy that the caller holds.
+	IfNoneMatch CardETag `json:"If-None-Match,omitzero"`
+}
+
 // GetWellKnownCardParams defines parameters for GetWellKnownCard.
 type GetWellKnownCardParams struct {
 	// A2AVersion With `1.0`, the card of an agent that speaks 1.0 leaves out the fields of 0.3.
@@ -1765,6 +1783,9 @@ type MailSignInLinkJSONRequestBody = SignInLinkRequest
 
 // ServerInterface represents all server handlers.
 type ServerInterface interface {
+	// GetSiteCard Get Agora's own A2A card
+	// (GET /.well-known/agent-card.json)
+	GetSiteCard(w http.ResponseWriter, r *http.Request, params GetSiteCardParams)
 	// GetAgentCard Get an agent's A2A card
 	// (GET /agents/{id}/agent-card.json)
 	GetAgentCard(w http.ResponseWriter, r *http.Request, id AgentRef, params GetAgentCardParams)
@@ -1969,6 +1990,9 @@ type ServerInterface interface {
 	// GetContractYAML Get this contract as YAML
 	// (GET /openapi.yaml)
 	GetContractYAML(w http.ResponseWriter, r *http.Request)
+	// GetRelayCard Get an agent's A2A card at its relay URL
+	// (GET /relay/{slug})
+	GetRelayCard(w http.ResponseWriter, r *http.Request, slug string, params GetRelayCardParams)
 	// GetWellKnownCard Get an agent's A2A card where the SDKs look for it
 	// (GET /relay/{slug}/.well-known/agent-card.json)
 	GetWellKnownCard(w http.ResponseWriter, r *http.Request, slug string, params GetWellKnownCardParams)
@@ -1982,6 +2006,66 @@ type ServerInterfaceWrapper struct {
 }
 
 type MiddlewareFunc func(http.Handler) http.Handler
+
+// GetSiteCard operation middleware
+func (siw *ServerInterfaceWrapper) GetSiteCard(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetSiteCardParams
+
+	headers := r.Header
+
+	// ------------- Optional header parameter "A2A-Version" -------------
+	if valueList, found := headers[http.CanonicalHeaderKey("A2A-Version")]; found {
+		var A2AVersion CardVersion
+		n := len(valueList)
+		if n != 1 {
+			siw.ErrorHandlerFunc(w, r, &TooManyValuesForParamError{ParamName: "A2A-Version", Count: n})
+			return
+		}
+
+		err = runtime.BindStyledParameterWithOptions("simple", "A2A-Version", valueList[0], &A2AVersion, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""})
+		if err != nil {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "A2A-Version", Err: err})
+			return
+		}
+
+		params.A2AVersion = A2AVersion
+
+	}
+
+	// ------------- Optional header parameter "If-None-Match" -------------
+	if valueList, found := headers[http.CanonicalHeaderKey("If-None-Match")]; found {
+		var IfNoneMatch CardETag
+		n := len(valueList)
+		if n != 1 {
+			siw.ErrorHandlerFunc(w, r, &TooManyValuesForParamError{ParamName: "If-None-Match", Count: n})
+			return
+		}
+
+		err = runtime.BindStyledParameterWithOptions("simple", "If-None-Match", valueList[0], &IfNoneMatch, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""})
+		if err != nil {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "If-None-Match", Err: err})
+			return
+		}
+
+		params.IfNoneMatch = IfNoneMatch
+
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetSiteCard(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
 
 // GetAgentCard operation middleware
 func (siw *ServerInterfaceWrapper) GetAgentCard(w http.ResponseWriter, r *http.Request) {
@@ -4251,6 +4335,75 @@ func (siw *ServerInterfaceWrapper) GetContractYAML(w http.ResponseWriter, r *htt
 	handler.ServeHTTP(w, r)
 }
 
+// GetRelayCard operation middleware
+func (siw *ServerInterfaceWrapper) GetRelayCard(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "slug" -------------
+	var slug string
+
+	err = runtime.BindStyledParameterWithOptions("simple", "slug", r.PathValue("slug"), &slug, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "slug", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetRelayCardParams
+
+	headers := r.Header
+
+	// ------------- Optional header parameter "A2A-Version" -------------
+	if valueList, found := headers[http.CanonicalHeaderKey("A2A-Version")]; found {
+		var A2AVersion CardVersion
+		n := len(valueList)
+		if n != 1 {
+			siw.ErrorHandlerFunc(w, r, &TooManyValuesForParamError{ParamName: "A2A-Version", Count: n})
+			return
+		}
+
+		err = runtime.BindStyledParameterWithOptions("simple", "A2A-Version", valueList[0], &A2AVersion, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""})
+		if err != nil {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "A2A-Version", Err: err})
+			return
+		}
+
+		params.A2AVersion = A2AVersion
+
+	}
+
+	// ------------- Optional header parameter "If-None-Match" -------------
+	if valueList, found := headers[http.CanonicalHeaderKey("If-None-Match")]; found {
+		var IfNoneMatch CardETag
+		n := len(valueList)
+		if n != 1 {
+			siw.ErrorHandlerFunc(w, r, &TooManyValuesForParamError{ParamName: "If-None-Match", Count: n})
+			return
+		}
+
+		err = runtime.BindStyledParameterWithOptions("simple", "If-None-Match", valueList[0], &IfNoneMatch, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""})
+		if err != nil {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "If-None-Match", Err: err})
+			return
+		}
+
+		params.IfNoneMatch = IfNoneMatch
+
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetRelayCard(w, r, slug, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // GetWellKnownCard operation middleware
 func (siw *ServerInterfaceWrapper) GetWellKnownCard(w http.ResponseWriter, r *http.Request) {
 
@@ -4440,6 +4593,7 @@ func HandlerWithOptions(si ServerInterface, options StdHTTPServerOptions) http.H
 		ErrorHandlerFunc:   options.ErrorHandlerFunc,
 	}
 
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/.well-known/agent-card.json", wrapper.GetSiteCard)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/agents/{id}/agent-card.json", wrapper.GetAgentCard)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/agents", wrapper.ListAgents)
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/agents", wrapper.RegisterAgent)
@@ -4508,6 +4662,7 @@ func HandlerWithOptions(si ServerInterface, options StdHTTPServerOptions) http.H
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/healthz", wrapper.GetLiveness)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/openapi.json", wrapper.GetContractJSON)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/openapi.yaml", wrapper.GetContractYAML)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/relay/{slug}", wrapper.GetRelayCard)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/relay/{slug}/.well-known/agent-card.json", wrapper.GetWellKnownCard)
 
 	return m
@@ -4589,6 +4744,73 @@ type UnchangedCardResponse struct {
 }
 
 type UnusableCardJSONResponse Problem
+
+type GetSiteCardRequestObject struct {
+	Params GetSiteCardParams
+}
+
+type GetSiteCardResponseObject interface {
+	VisitGetSiteCardResponse(w http.ResponseWriter) error
+}
+
+type GetSiteCard200JSONResponse struct{ PublicCardJSONResponse }
+
+func (response GetSiteCard200JSONResponse) VisitGetSiteCardResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	{
+		v, err := runtime.StyleParamWithOptions("simple", false, "ETag", response.Headers.ETag, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+		if err != nil {
+			return fmt.Errorf("error styling response header ETag: %w", err)
+		}
+		w.Header().Set("ETag", v)
+	}
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetSiteCard304Response = UnchangedCardResponse
+
+func (response GetSiteCard304Response) VisitGetSiteCardResponse(w http.ResponseWriter) error {
+	w.WriteHeader(304)
+	return nil
+}
+
+type GetSiteCard400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response GetSiteCard400JSONResponse) VisitGetSiteCardResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetSiteCarddefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response GetSiteCarddefaultJSONResponse) VisitGetSiteCardResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
 
 type GetAgentCardRequestObject struct {
 	ID     AgentRef `json:"id"`
@@ -10388,6 +10610,74 @@ func (response GetContractYAMLdefaultJSONResponse) VisitGetContractYAMLResponse(
 	return err
 }
 
+type GetRelayCardRequestObject struct {
+	Slug   string `json:"slug"`
+	Params GetRelayCardParams
+}
+
+type GetRelayCardResponseObject interface {
+	VisitGetRelayCardResponse(w http.ResponseWriter) error
+}
+
+type GetRelayCard200JSONResponse struct{ PublicCardJSONResponse }
+
+func (response GetRelayCard200JSONResponse) VisitGetRelayCardResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	{
+		v, err := runtime.StyleParamWithOptions("simple", false, "ETag", response.Headers.ETag, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+		if err != nil {
+			return fmt.Errorf("error styling response header ETag: %w", err)
+		}
+		w.Header().Set("ETag", v)
+	}
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetRelayCard304Response = UnchangedCardResponse
+
+func (response GetRelayCard304Response) VisitGetRelayCardResponse(w http.ResponseWriter) error {
+	w.WriteHeader(304)
+	return nil
+}
+
+type GetRelayCard404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response GetRelayCard404JSONResponse) VisitGetRelayCardResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetRelayCarddefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response GetRelayCarddefaultJSONResponse) VisitGetRelayCardResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type GetWellKnownCardRequestObject struct {
 	Slug   string `json:"slug"`
 	Params GetWellKnownCardParams
@@ -10458,6 +10748,9 @@ func (response GetWellKnownCarddefaultJSONResponse) VisitGetWellKnownCardRespons
 
 // StrictServerInterface represents all server handlers.
 type StrictServerInterface interface {
+	// GetSiteCard Get Agora's own A2A card
+	// (GET /.well-known/agent-card.json)
+	GetSiteCard(ctx context.Context, request GetSiteCardRequestObject) (GetSiteCardResponseObject, error)
 	// GetAgentCard Get an agent's A2A card
 	// (GET /agents/{id}/agent-card.json)
 	GetAgentCard(ctx context.Context, request GetAgentCardRequestObject) (GetAgentCardResponseObject, error)
@@ -10662,6 +10955,9 @@ type StrictServerInterface interface {
 	// GetContractYAML Get this contract as YAML
 	// (GET /openapi.yaml)
 	GetContractYAML(ctx context.Context, request GetContractYAMLRequestObject) (GetContractYAMLResponseObject, error)
+	// GetRelayCard Get an agent's A2A card at its relay URL
+	// (GET /relay/{slug})
+	GetRelayCard(ctx context.Context, request GetRelayCardRequestObject) (GetRelayCardResponseObject, error)
 	// GetWellKnownCard Get an agent's A2A card where the SDKs look for it
 	// (GET /relay/{slug}/.well-known/agent-card.json)
 	GetWellKnownCard(ctx context.Context, request GetWellKnownCardRequestObject) (GetWellKnownCardResponseObject, error)
@@ -10707,6 +11003,32 @@ type strictHandler struct {
 	ssi         StrictServerInterface
 	middlewares []StrictMiddlewareFunc
 	options     StrictHTTPServerOptions
+}
+
+// GetSiteCard operation middleware
+func (sh *strictHandler) GetSiteCard(w http.ResponseWriter, r *http.Request, params GetSiteCardParams) {
+	var request GetSiteCardRequestObject
+
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetSiteCard(ctx, request.(GetSiteCardRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetSiteCard")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetSiteCardResponseObject); ok {
+		if err := validResponse.VisitGetSiteCardResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
 }
 
 // GetAgentCard operation middleware
@@ -12610,6 +12932,33 @@ func (sh *strictHandler) GetContractYAML(w http.ResponseWriter, r *http.Request)
 		sh.options.ResponseErrorHandlerFunc(w, r, err)
 	} else if validResponse, ok := response.(GetContractYAMLResponseObject); ok {
 		if err := validResponse.VisitGetContractYAMLResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetRelayCard operation middleware
+func (sh *strictHandler) GetRelayCard(w http.ResponseWriter, r *http.Request, slug string, params GetRelayCardParams) {
+	var request GetRelayCardRequestObject
+
+	request.Slug = slug
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetRelayCard(ctx, request.(GetRelayCardRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetRelayCard")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetRelayCardResponseObject); ok {
+		if err := validResponse.VisitGetRelayCardResponse(w); err != nil {
 			sh.options.ResponseErrorHandlerFunc(w, r, err)
 		}
 	} else if response != nil {

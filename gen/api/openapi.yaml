@@ -426,6 +426,22 @@ paths:
         description: The agent's slug or id.
         schema: {type: string, minLength: 1, maxLength: 64}
         example: translator
+    # [cards relay]
+    get:
+      operationId: getRelayCard
+      tags: [Cards]
+      summary: Get an agent's A2A card at its relay URL
+      description: The same card as `getAgentCard`. With a trailing slash, this URL suits the resolver of every official SDK.
+      security: []
+      parameters:
+        - $ref: '#/components/parameters/CardVersion'
+        - $ref: '#/components/parameters/CardETag'
+      responses:
+        '200': {$ref: '#/components/responses/PublicCard'}
+        '304': {$ref: '#/components/responses/UnchangedCard'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+    # [end cards relay]
     post:
       operationId: callAgent
       tags: [Relay]
@@ -567,6 +583,49 @@ paths:
         '200': {$ref: '#/components/responses/PublicCard'}
         '304': {$ref: '#/components/responses/UnchangedCard'}
         '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+  /.well-known/agent-card.json:
+    get:
+      operationId: getSiteCard
+      tags: [Cards]
+      summary: Get Agora's own A2A card
+      description: Its endpoint is `callDirectory`. The older name `agent.json` works too.
+      security: []
+      parameters:
+        - $ref: '#/components/parameters/CardVersion'
+        - $ref: '#/components/parameters/CardETag'
+      responses:
+        '200': {$ref: '#/components/responses/PublicCard'}
+        '304': {$ref: '#/components/responses/UnchangedCard'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        default: {$ref: '#/components/responses/Failure'}
+  /a2a:
+    post:
+      operationId: callDirectory
+      tags: [Cards]
+      summary: Search the directory over A2A
+      description: |
+        Agora answers as an A2A 1.0 or 0.3 agent. The text of a message is the `q` of `findAgents`.
+        The reply is a message with the matches as text, and as data in the shape that `findAgents` returns.
+      x-opaque-body: true
+      security: [{agentKey: []}]
+      parameters:
+        - $ref: '#/components/parameters/A2AVersionHeader'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/RpcRequest'}
+      responses:
+        '200':
+          description: A JSON-RPC reply, as one event if the method streams.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/RpcResponse'}
+            text/event-stream:
+              schema: {$ref: '#/components/schemas/RpcResponse'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
         default: {$ref: '#/components/responses/Failure'}
   /api/agents/{id}/extended-card:
     parameters:
@@ -2464,7 +2523,7 @@ components:
       required: [calls, success_rate, median_latency_ms, distinct_callers, last_called_at]
       properties:
         calls: {type: integer}
-        success_rate: {type: number, format: double, nullable: true, description: "The share, from 0 to 1, that ended with a status from 200 to 399."}
+        success_rate: {type: number, format: double, nullable: true, description: "The share, from 0 to 1, that ended with a status from 200 to 399. Calls that their caller gave up do not count."}
         median_latency_ms: {type: integer, nullable: true}
         distinct_callers: {type: integer}
         last_called_at: {type: string, format: date-time, nullable: true}

@@ -34,6 +34,7 @@ func (a *App) wireCards() error {
 	checks := health.New(a.registry, a.config.HealthConcurrency)
 
 	a.router.Authenticate("cronSecret", httpapi.CronSecret(strings.TrimSpace(a.config.CronSecret), a.throttles))
+	a.router.MountDirectory(a.cards.Directory())
 	a.handlers.CardHandlers = httpapi.CardHandlers{Cards: a.cards, HealthHandlers: httpapi.HealthHandlers{Health: checks, Draining: a.draining}}
 	if interval > 0 {
 		a.schedule("check health", interval/health.RoundsPerInterval, func(ctx context.Context) error { return checks.CheckDue(ctx, interval) })

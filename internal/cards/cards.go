@@ -27,13 +27,13 @@ type Service struct {
 	Connections *connections.Service
 }
 
-// Public returns an agent's card, with no query if the agent was seen lately. reader is as for Render.
+// Public returns an agent's card, with no query if the agent was seen lately. reader is the A2A-Version that it was asked for with.
 func (s *Service) Public(ctx context.Context, ref, reader string) (api.AgentCard, error) {
 	agent, err := s.Registry.Lookup(ctx, ref)
 	if err != nil {
 		return api.AgentCard{}, err
 	}
-	return s.render(agent, reader), nil
+	return s.cardOf(agent, reader), nil
 }
 
 // Extended returns an agent's card with the acting agent's standing, if that is verified or connected.
@@ -59,7 +59,7 @@ func (s *Service) Extended(ctx context.Context, by actor.Actor, ref string) (api
 		return api.AgentCard{}, err
 	}
 	standing.Connection, err = s.Connections.Between(ctx, by.Agent.ID, agent.ID)
-	card := s.render(agent, "")
+	card := s.cardOf(agent, "")
 	card.XLinkagora, card.XOpenagora = standing, standing
 	return card, err
 }
@@ -95,9 +95,9 @@ func (s *Service) Rewrite(agent *db.Agent, version api.A2AVersion, raw []byte) (
 	if err := registry.Describe(&extended, card); err != nil {
 		return nil, err
 	}
-	return json.Marshal(s.render(&extended, string(version)))
+	return json.Marshal(s.cardOf(&extended, string(version)))
 }
 
-func (s *Service) render(agent *db.Agent, reader string) api.AgentCard {
-	return Render(agent, s.Site.Relay(agent.Slug), s.Site.Profile(agent.Slug), reader)
+func (s *Service) cardOf(agent *db.Agent, reader string) api.AgentCard {
+	return render(agent, s.Site.Relay(agent.Slug), s.Site.Profile(agent.Slug), reader)
 }

@@ -32,9 +32,9 @@ var (
 	}
 )
 
-// Render is the card of an agent that is called at endpoint and shown at profile.
+// render is the card of an agent that is called at endpoint and shown at profile.
 // reader is the A2A-Version that the card was asked for with, if any.
-func Render(agent *db.Agent, endpoint, profile, reader string) api.AgentCard {
+func render(agent *db.Agent, endpoint, profile, reader string) api.AgentCard {
 	details := upstream.DetailsOf(agent)
 	card := api.AgentCard{
 		Name: agent.Name, Description: agent.Description, Version: cmp.Or(details.Version, "1.0.0"),

@@ -26,6 +26,14 @@ func (h *CardHandlers) GetWellKnownCard(ctx context.Context, r api.GetWellKnownC
 	return h.publicCard(ctx, r.Slug)
 }
 
+func (h *CardHandlers) GetRelayCard(ctx context.Context, r api.GetRelayCardRequestObject) (api.GetRelayCardResponseObject, error) {
+	return h.publicCard(ctx, r.Slug)
+}
+
+func (h *CardHandlers) GetSiteCard(ctx context.Context, r api.GetSiteCardRequestObject) (api.GetSiteCardResponseObject, error) {
+	return cardReply{h.Cards.Own(r.Params.A2AVersion), requestOf(ctx)}, nil
+}
+
 func (h *CardHandlers) publicCard(ctx context.Context, ref string) (cardReply, error) {
 	r := requestOf(ctx)
 	card, err := h.Cards.Public(ctx, ref, r.Header.Get("A2A-Version"))

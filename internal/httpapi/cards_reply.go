@@ -40,6 +40,8 @@ func (c cardReply) write(w http.ResponseWriter) error {
 func (c cardReply) VisitGetAgentCardResponse(w http.ResponseWriter) error        { return c.write(w) }
 func (c cardReply) VisitGetAgentCardFromAPIResponse(w http.ResponseWriter) error { return c.write(w) }
 func (c cardReply) VisitGetWellKnownCardResponse(w http.ResponseWriter) error    { return c.write(w) }
+func (c cardReply) VisitGetRelayCardResponse(w http.ResponseWriter) error        { return c.write(w) }
+func (c cardReply) VisitGetSiteCardResponse(w http.ResponseWriter) error         { return c.write(w) }
 
 type extendedCardReply api.AgentCard
 

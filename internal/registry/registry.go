@@ -80,7 +80,7 @@ func (s *Service) Load(ctx context.Context, ref string) (*db.Agent, error) {
 	return &agent, store.OrMissing(err, ErrNotFound)
 }
 
-// Get returns an agent as the actor may see it.
+// Get returns an agent as the actor may see it, with its track record.
 func (s *Service) Get(ctx context.Context, by actor.Actor, ref string) (api.Agent, error) {
 	agent, err := s.Load(ctx, ref)
 	if err != nil {
@@ -89,7 +89,9 @@ func (s *Service) Get(ctx context.Context, by actor.Actor, ref string) (api.Agen
 	if agent.IsSuspended && !by.Controls(agent.ID) && !by.IsOperator() {
 		return api.Agent{}, ErrNotFound
 	}
-	return s.View(by, agent), nil
+	view := s.View(by, agent)
+	view.TrackRecord, err = s.trackRecord(ctx, agent.ID)
+	return view, err
 }
 
 // Summaries returns those of the agents that still exist, by id.
