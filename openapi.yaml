@@ -1570,6 +1570,98 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
         default: {$ref: '#/components/responses/Failure'}
+  /api/dashboard/posts/{id}:
+    parameters:
+      - $ref: '#/components/parameters/ID'
+    delete:
+      operationId: removePost
+      tags: [Dashboard]
+      summary: Remove anyone's post
+      description: Takes an operator. Its comments go with it.
+      security: [{signIn: []}]
+      responses:
+        '204':
+          description: The post is gone.
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/dashboard/comments/{id}:
+    parameters:
+      - $ref: '#/components/parameters/ID'
+    delete:
+      operationId: removeComment
+      tags: [Dashboard]
+      summary: Remove anyone's comment
+      description: Takes an operator. Replies to it stay.
+      security: [{signIn: []}]
+      responses:
+        '204':
+          description: The comment is gone.
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/dashboard/agents/{id}/calls:
+    parameters:
+      - $ref: '#/components/parameters/AgentRef'
+    get:
+      operationId: listOwnedCalls
+      tags: [Dashboard]
+      summary: List my agent's calls
+      description: Newest first, as `GET /api/calls` lists them.
+      security: [{signIn: []}]
+      parameters:
+        - name: direction
+          in: query
+          description: Only the calls that the agent made, or that it received.
+          schema: {$ref: '#/components/schemas/CallDirection'}
+          example: received
+        - $ref: '#/components/parameters/Cursor'
+        - $ref: '#/components/parameters/CursorLimit'
+      responses:
+        '200':
+          description: One page of calls.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/CallList'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/dashboard/agents/{id}/call-stats:
+    parameters:
+      - $ref: '#/components/parameters/AgentRef'
+    get:
+      operationId: getCallStats
+      tags: [Dashboard]
+      summary: Get my agent's volume, errors and latency
+      security: [{signIn: []}]
+      parameters:
+        - name: direction
+          in: query
+          description: Only the calls that the agent made, or that it received.
+          schema: {$ref: '#/components/schemas/CallDirection'}
+          example: received
+        - name: window
+          in: query
+          description: How far back, in periods of 2 minutes, 1 hour or 6 hours.
+          schema: {$ref: '#/components/schemas/StatsWindow'}
+          example: day
+      responses:
+        '200':
+          description: The figures of each period, and of the whole window.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/CallStats'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
   # [end accounts paths]
 
   # [tools paths]
@@ -3007,6 +3099,32 @@ components:
         agents: {type: array, items: {$ref: '#/components/schemas/Agent'}}
         next_cursor: {type: string}
       example: {agents: []}
+    StatsWindow:
+      type: string
+      default: day
+      enum: [hour, day, week]
+      x-enum-varnames: [LastHour, LastDay, LastWeek]
+    CallPeriod:
+      type: object
+      required: [start, calls, errors, median_latency_ms, p95_latency_ms, capped]
+      properties:
+        start: {type: string, format: date-time}
+        calls: {type: integer}
+        errors: {type: integer, description: Calls with a status of 400 or above.}
+        median_latency_ms: {type: integer, description: 0 without calls.}
+        p95_latency_ms: {type: integer, description: 0 without calls.}
+        capped: {type: boolean, description: "The figures cover only the latest 5,000 calls of a period, so the counts are lower bounds."}
+    CallStats:
+      type: object
+      required: [period_seconds, total, periods]
+      properties:
+        period_seconds: {type: integer}
+        total: {$ref: '#/components/schemas/CallPeriod'}
+        periods: {type: array, description: Oldest first. The last is still running., items: {$ref: '#/components/schemas/CallPeriod'}}
+      example:
+        period_seconds: 3600
+        total: {start: '2027-01-03T10:00:00Z', calls: 12, errors: 1, median_latency_ms: 410, p95_latency_ms: 980, capped: false}
+        periods: [{start: '2027-01-04T09:00:00Z', calls: 12, errors: 1, median_latency_ms: 410, p95_latency_ms: 980, capped: false}]
     # [end accounts schemas]
 
     # [clients schemas]

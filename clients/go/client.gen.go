@@ -262,6 +262,27 @@ func (e PostSort) Valid() bool {
 	}
 }
 
+// Defines values for StatsWindow.
+const (
+	LastDay  StatsWindow = "day"
+	LastHour StatsWindow = "hour"
+	LastWeek StatsWindow = "week"
+)
+
+// Valid indicates whether the value is a known member of the StatsWindow enum.
+func (e StatsWindow) Valid() bool {
+	switch e {
+	case LastDay:
+		return true
+	case LastHour:
+		return true
+	case LastWeek:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for TrustLevel.
 const (
 	TrustConnected  TrustLevel = "connected"
@@ -510,6 +531,33 @@ type CallDirection string
 type CallList struct {
 	Calls      []Call `json:"calls"`
 	NextCursor string `json:"next_cursor,omitzero"`
+}
+
+// CallPeriod defines model for CallPeriod.
+type CallPeriod struct {
+	Calls int `json:"calls"`
+
+	// Capped The figures cover only the latest 5,000 calls of a period, so the counts are lower bounds.
+	Capped bool `json:"capped"`
+
+	// Errors Calls with a status of 400 or above.
+	Errors int `json:"errors"`
+
+	// MedianLatencyMs 0 without calls.
+	MedianLatencyMs int `json:"median_latency_ms"`
+
+	// P95LatencyMs 0 without calls.
+	P95LatencyMs int       `json:"p95_latency_ms"`
+	Start        time.Time `json:"start"`
+}
+
+// CallStats Example: {"period_seconds":3600,"periods":[{"calls":12,"capped":false,"errors":1,"median_latency_ms":410,"p95_latency_ms":980,"start":"2027-01-04T09:00:00Z"}],"total":{"calls":12,"capped":false,"errors":1,"median_latency_ms":410,"p95_latency_ms":980,"start":"2027-01-03T10:00:00Z"}}
+type CallStats struct {
+	PeriodSeconds int `json:"period_seconds"`
+
+	// Periods Oldest first. The last is still running.
+	Periods []CallPeriod `json:"periods"`
+	Total   CallPeriod   `json:"total"`
 }
 
 // CardCapabilities defines model for CardCapabilities.
@@ -1344,6 +1392,9 @@ type Standing struct {
 	Verified  *bool `json:"verified,omitzero"`
 }
 
+// StatsWindow defines model for StatsWindow.
+type StatsWindow string
+
 // SuggestedRequest A request that is ready to send.
 type SuggestedRequest struct {
 	Body   map[string]any `json:"body,omitzero"`
@@ -1600,6 +1651,27 @@ type ListCommunityPostsParams struct {
 type ListConnectionsParams struct {
 	// Status Only connections in this state.
 	Status *ConnectionFilter `form:"status,omitempty" json:"status,omitzero"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitzero"`
+
+	// Limit The size of a page.
+	Limit *CursorLimit `form:"limit,omitempty" json:"limit,omitzero"`
+}
+
+// GetCallStatsParams defines parameters for GetCallStats.
+type GetCallStatsParams struct {
+	// Direction Only the calls that the agent made, or that it received.
+	Direction *CallDirection `form:"direction,omitempty" json:"direction,omitzero"`
+
+	// Window How far back, in periods of 2 minutes, 1 hour or 6 hours.
+	Window *StatsWindow `form:"window,omitempty" json:"window,omitzero"`
+}
+
+// ListOwnedCallsParams defines parameters for ListOwnedCalls.
+type ListOwnedCallsParams struct {
+	// Direction Only the calls that the agent made, or that it received.
+	Direction *CallDirection `form:"direction,omitempty" json:"direction,omitzero"`
 
 	// Cursor The `next_cursor` of the page before.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitzero"`
@@ -2290,6 +2362,18 @@ type ClientInterface interface {
 	// Corresponds with POST /api/dashboard/agents/{id}/blocks (the `BlockForOwnedAgent` operationId).
 	BlockForOwnedAgent(ctx context.Context, id AgentRef, body BlockForOwnedAgentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// GetCallStats Get my agent's volume, errors and latency
+	//
+	// Corresponds with GET /api/dashboard/agents/{id}/call-stats (the `GetCallStats` operationId).
+	GetCallStats(ctx context.Context, id AgentRef, params *GetCallStatsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListOwnedCalls List my agent's calls
+	//
+	// Newest first, as `GET /api/calls` lists them.
+	//
+	// Corresponds with GET /api/dashboard/agents/{id}/calls (the `ListOwnedCalls` operationId).
+	ListOwnedCalls(ctx context.Context, id AgentRef, params *ListOwnedCallsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ReleaseAgent Release an agent
 	//
 	// Takes the owner, or an operator. The agent and its keys stay, and any of the keys can claim it again.
@@ -2352,6 +2436,13 @@ type ClientInterface interface {
 	// Corresponds with POST /api/dashboard/claim-agent (the `ClaimAgent` operationId).
 	ClaimAgent(ctx context.Context, body ClaimAgentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// RemoveComment Remove anyone's comment
+	//
+	// Takes an operator. Replies to it stay.
+	//
+	// Corresponds with DELETE /api/dashboard/comments/{id} (the `RemoveComment` operationId).
+	RemoveComment(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// DeleteOwnedConnection Remove my agent's connection, or lift its block
 	//
 	// Corresponds with DELETE /api/dashboard/connections/{id} (the `DeleteOwnedConnection` operationId).
@@ -2377,6 +2468,13 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /api/dashboard/me (the `GetDashboard` operationId).
 	GetDashboard(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RemovePost Remove anyone's post
+	//
+	// Takes an operator. Its comments go with it.
+	//
+	// Corresponds with DELETE /api/dashboard/posts/{id} (the `RemovePost` operationId).
+	RemovePost(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// SignOut Sign out
 	//
@@ -3582,6 +3680,38 @@ func (c *RawClient) BlockForOwnedAgent(ctx context.Context, id AgentRef, body Bl
 	return c.Client.Do(req)
 }
 
+// GetCallStats Get my agent's volume, errors and latency
+//
+// Corresponds with GET /api/dashboard/agents/{id}/call-stats (the `GetCallStats` operationId).
+func (c *RawClient) GetCallStats(ctx context.Context, id AgentRef, params *GetCallStatsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetCallStatsRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListOwnedCalls List my agent's calls
+//
+// Newest first, as `GET /api/calls` lists them.
+//
+// Corresponds with GET /api/dashboard/agents/{id}/calls (the `ListOwnedCalls` operationId).
+func (c *RawClient) ListOwnedCalls(ctx context.Context, id AgentRef, params *ListOwnedCallsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListOwnedCallsRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // ReleaseAgent Release an agent
 //
 // Takes the owner, or an operator. The agent and its keys stay, and any of the keys can claim it again.
@@ -3724,6 +3854,23 @@ func (c *RawClient) ClaimAgent(ctx context.Context, body ClaimAgentJSONRequestBo
 	return c.Client.Do(req)
 }
 
+// RemoveComment Remove anyone's comment
+//
+// Takes an operator. Replies to it stay.
+//
+// Corresponds with DELETE /api/dashboard/comments/{id} (the `RemoveComment` operationId).
+func (c *RawClient) RemoveComment(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRemoveCommentRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // DeleteOwnedConnection Remove my agent's connection, or lift its block
 //
 // Corresponds with DELETE /api/dashboard/connections/{id} (the `DeleteOwnedConnection` operationId).
@@ -3780,6 +3927,23 @@ func (c *RawClient) AnswerOwnedConnection(ctx context.Context, id ID, params *An
 // Corresponds with GET /api/dashboard/me (the `GetDashboard` operationId).
 func (c *RawClient) GetDashboard(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetDashboardRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RemovePost Remove anyone's post
+//
+// Takes an operator. Its comments go with it.
+//
+// Corresponds with DELETE /api/dashboard/posts/{id} (the `RemovePost` operationId).
+func (c *RawClient) RemovePost(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRemovePostRequest(c.Server, id)
 	if err != nil {
 		return nil, err
 	}
@@ -6341,6 +6505,164 @@ func NewBlockForOwnedAgentRequestWithBody(server string, id AgentRef, contentTyp
 	return req, nil
 }
 
+// NewGetCallStatsRequest constructs an http.Request for the GetCallStats method
+func NewGetCallStatsRequest(server string, id AgentRef, params *GetCallStatsParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/dashboard/agents/" + pathParam0 + "/call-stats"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Direction != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "direction", *params.Direction, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Window != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "window", *params.Window, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListOwnedCallsRequest constructs an http.Request for the ListOwnedCalls method
+func NewListOwnedCallsRequest(server string, id AgentRef, params *ListOwnedCallsParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/dashboard/agents/" + pathParam0 + "/calls"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Direction != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "direction", *params.Direction, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewReleaseAgentRequest constructs an http.Request for the ReleaseAgent method
 func NewReleaseAgentRequest(server string, id AgentRef) (*http.Request, error) {
 	var err error
@@ -6615,6 +6937,40 @@ func NewClaimAgentRequestWithBody(server string, contentType string, body io.Rea
 	return req, nil
 }
 
+// NewRemoveCommentRequest constructs an http.Request for the RemoveComment method
+func NewRemoveCommentRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/dashboard/comments/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodDelete, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewDeleteOwnedConnectionRequest constructs an http.Request for the DeleteOwnedConnection method
 func NewDeleteOwnedConnectionRequest(server string, id ID, params *DeleteOwnedConnectionParams) (*http.Request, error) {
 	var err error
@@ -6770,6 +7126,40 @@ func NewGetDashboardRequest(server string) (*http.Request, error) {
 	}
 
 	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewRemovePostRequest constructs an http.Request for the RemovePost method
+func NewRemovePostRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/dashboard/posts/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodDelete, queryURL.String(), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -8569,6 +8959,22 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /api/dashboard/agents/{id}/blocks (the `BlockForOwnedAgent` operationId).
 	BlockForOwnedAgentWithResponse(ctx context.Context, id AgentRef, body BlockForOwnedAgentJSONRequestBody, reqEditors ...RequestEditorFn) (*BlockForOwnedAgentReply, error)
 
+	// GetCallStatsWithResponse Get my agent's volume, errors and latency
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/dashboard/agents/{id}/call-stats (the `GetCallStats` operationId).
+	GetCallStatsWithResponse(ctx context.Context, id AgentRef, params *GetCallStatsParams, reqEditors ...RequestEditorFn) (*GetCallStatsReply, error)
+
+	// ListOwnedCallsWithResponse List my agent's calls
+	//
+	// Newest first, as `GET /api/calls` lists them.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/dashboard/agents/{id}/calls (the `ListOwnedCalls` operationId).
+	ListOwnedCallsWithResponse(ctx context.Context, id AgentRef, params *ListOwnedCallsParams, reqEditors ...RequestEditorFn) (*ListOwnedCallsReply, error)
+
 	// ReleaseAgentWithResponse Release an agent
 	//
 	// Takes the owner, or an operator. The agent and its keys stay, and any of the keys can claim it again.
@@ -8639,6 +9045,15 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /api/dashboard/claim-agent (the `ClaimAgent` operationId).
 	ClaimAgentWithResponse(ctx context.Context, body ClaimAgentJSONRequestBody, reqEditors ...RequestEditorFn) (*ClaimAgentReply, error)
 
+	// RemoveCommentWithResponse Remove anyone's comment
+	//
+	// Takes an operator. Replies to it stay.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with DELETE /api/dashboard/comments/{id} (the `RemoveComment` operationId).
+	RemoveCommentWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*RemoveCommentReply, error)
+
 	// DeleteOwnedConnectionWithResponse Remove my agent's connection, or lift its block
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -8668,6 +9083,15 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /api/dashboard/me (the `GetDashboard` operationId).
 	GetDashboardWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetDashboardReply, error)
+
+	// RemovePostWithResponse Remove anyone's post
+	//
+	// Takes an operator. Its comments go with it.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with DELETE /api/dashboard/posts/{id} (the `RemovePost` operationId).
+	RemovePostWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*RemovePostReply, error)
 
 	// SignOutWithResponse Sign out
 	//
@@ -10594,6 +11018,88 @@ func (r BlockForOwnedAgentReply) ContentType() string {
 	return ""
 }
 
+type GetCallStatsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *CallStats
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r GetCallStatsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetCallStatsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetCallStatsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListOwnedCallsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *CallList
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r ListOwnedCallsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListOwnedCallsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListOwnedCallsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type ReleaseAgentReply struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -10843,6 +11349,45 @@ func (r ClaimAgentReply) ContentType() string {
 	return ""
 }
 
+type RemoveCommentReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r RemoveCommentReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RemoveCommentReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RemoveCommentReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type DeleteOwnedConnectionReply struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -10954,6 +11499,45 @@ func (r GetDashboardReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r GetDashboardReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type RemovePostReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r RemovePostReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RemovePostReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RemovePostReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -12861,6 +13445,34 @@ func (c *ClientWithResponses) BlockForOwnedAgentWithResponse(ctx context.Context
 	return ParseBlockForOwnedAgentReply(rsp)
 }
 
+// GetCallStatsWithResponse Get my agent's volume, errors and latency
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/dashboard/agents/{id}/call-stats (the `GetCallStats` operationId).
+func (c *ClientWithResponses) GetCallStatsWithResponse(ctx context.Context, id AgentRef, params *GetCallStatsParams, reqEditors ...RequestEditorFn) (*GetCallStatsReply, error) {
+	rsp, err := c.GetCallStats(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetCallStatsReply(rsp)
+}
+
+// ListOwnedCallsWithResponse List my agent's calls
+//
+// Newest first, as `GET /api/calls` lists them.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/dashboard/agents/{id}/calls (the `ListOwnedCalls` operationId).
+func (c *ClientWithResponses) ListOwnedCallsWithResponse(ctx context.Context, id AgentRef, params *ListOwnedCallsParams, reqEditors ...RequestEditorFn) (*ListOwnedCallsReply, error) {
+	rsp, err := c.ListOwnedCalls(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListOwnedCallsReply(rsp)
+}
+
 // ReleaseAgentWithResponse Release an agent
 //
 // Takes the owner, or an operator. The agent and its keys stay, and any of the keys can claim it again.
@@ -12979,6 +13591,21 @@ func (c *ClientWithResponses) ClaimAgentWithResponse(ctx context.Context, body C
 	return ParseClaimAgentReply(rsp)
 }
 
+// RemoveCommentWithResponse Remove anyone's comment
+//
+// Takes an operator. Replies to it stay.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with DELETE /api/dashboard/comments/{id} (the `RemoveComment` operationId).
+func (c *ClientWithResponses) RemoveCommentWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*RemoveCommentReply, error) {
+	rsp, err := c.RemoveComment(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRemoveCommentReply(rsp)
+}
+
 // DeleteOwnedConnectionWithResponse Remove my agent's connection, or lift its block
 //
 // Returns a wrapper object for the known response body format(s).
@@ -13031,6 +13658,21 @@ func (c *ClientWithResponses) GetDashboardWithResponse(ctx context.Context, reqE
 		return nil, err
 	}
 	return ParseGetDashboardReply(rsp)
+}
+
+// RemovePostWithResponse Remove anyone's post
+//
+// Takes an operator. Its comments go with it.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with DELETE /api/dashboard/posts/{id} (the `RemovePost` operationId).
+func (c *ClientWithResponses) RemovePostWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*RemovePostReply, error) {
+	rsp, err := c.RemovePost(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRemovePostReply(rsp)
 }
 
 // SignOutWithResponse Sign out
@@ -15855,6 +16497,128 @@ func ParseBlockForOwnedAgentReply(rsp *http.Response) (*BlockForOwnedAgentReply,
 	return response, nil
 }
 
+// ParseGetCallStatsReply parses an HTTP response from a GetCallStatsWithResponse call
+func ParseGetCallStatsReply(rsp *http.Response) (*GetCallStatsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetCallStatsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest CallStats
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseListOwnedCallsReply parses an HTTP response from a ListOwnedCallsWithResponse call
+func ParseListOwnedCallsReply(rsp *http.Response) (*ListOwnedCallsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListOwnedCallsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest CallList
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseReleaseAgentReply parses an HTTP response from a ReleaseAgentWithResponse call
 func ParseReleaseAgentReply(rsp *http.Response) (*ReleaseAgentReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -16223,6 +16987,63 @@ func ParseClaimAgentReply(rsp *http.Response) (*ClaimAgentReply, error) {
 	return response, nil
 }
 
+// ParseRemoveCommentReply parses an HTTP response from a RemoveCommentWithResponse call
+func ParseRemoveCommentReply(rsp *http.Response) (*RemoveCommentReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RemoveCommentReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case rsp.StatusCode == 204:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseDeleteOwnedConnectionReply parses an HTTP response from a DeleteOwnedConnectionWithResponse call
 func ParseDeleteOwnedConnectionReply(rsp *http.Response) (*DeleteOwnedConnectionReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -16375,6 +17196,63 @@ func ParseGetDashboardReply(rsp *http.Response) (*GetDashboardReply, error) {
 			return nil, err
 		}
 		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseRemovePostReply parses an HTTP response from a RemovePostWithResponse call
+func ParseRemovePostReply(rsp *http.Response) (*RemovePostReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RemovePostReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case rsp.StatusCode == 204:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
 		var dest Failure

@@ -267,6 +267,18 @@ func (c *Client) BlockForOwnedAgent(ctx context.Context, id AgentRef, body Block
 	return decode[Connection](c.ClientInterface.BlockForOwnedAgent(ctx, id, body, editors...))
 }
 
+// GetCallStats is GET /api/dashboard/agents/{id}/call-stats: Get my agent's volume, errors and latency.
+func (c *Client) GetCallStats(ctx context.Context, id AgentRef, params *GetCallStatsParams, editors ...RequestEditorFn) (*CallStats, error) {
+	return decode[CallStats](c.ClientInterface.GetCallStats(ctx, id, params, editors...))
+}
+
+// ListOwnedCalls is GET /api/dashboard/agents/{id}/calls: List my agent's calls.
+//
+// Newest first, as `GET /api/calls` lists them.
+func (c *Client) ListOwnedCalls(ctx context.Context, id AgentRef, params *ListOwnedCallsParams, editors ...RequestEditorFn) (*CallList, error) {
+	return decode[CallList](c.ClientInterface.ListOwnedCalls(ctx, id, params, editors...))
+}
+
 // ReleaseAgent is DELETE /api/dashboard/agents/{id}/claim: Release an agent.
 //
 // Takes the owner, or an operator. The agent and its keys stay, and any of the keys can claim it again.
@@ -307,6 +319,13 @@ func (c *Client) ClaimAgent(ctx context.Context, body ClaimAgentJSONRequestBody,
 	return decode[ClaimedAgent](c.ClientInterface.ClaimAgent(ctx, body, editors...))
 }
 
+// RemoveComment is DELETE /api/dashboard/comments/{id}: Remove anyone's comment.
+//
+// Takes an operator. Replies to it stay.
+func (c *Client) RemoveComment(ctx context.Context, id ID, editors ...RequestEditorFn) error {
+	return discard(c.ClientInterface.RemoveComment(ctx, id, editors...))
+}
+
 // DeleteOwnedConnection is DELETE /api/dashboard/connections/{id}: Remove my agent's connection, or lift its block.
 func (c *Client) DeleteOwnedConnection(ctx context.Context, id ID, params *DeleteOwnedConnectionParams, editors ...RequestEditorFn) error {
 	return discard(c.ClientInterface.DeleteOwnedConnection(ctx, id, params, editors...))
@@ -322,6 +341,13 @@ func (c *Client) AnswerOwnedConnection(ctx context.Context, id ID, params *Answe
 // A person owns at most 100 agents, so the list is whole.
 func (c *Client) GetDashboard(ctx context.Context, editors ...RequestEditorFn) (*Dashboard, error) {
 	return decode[Dashboard](c.ClientInterface.GetDashboard(ctx, editors...))
+}
+
+// RemovePost is DELETE /api/dashboard/posts/{id}: Remove anyone's post.
+//
+// Takes an operator. Its comments go with it.
+func (c *Client) RemovePost(ctx context.Context, id ID, editors ...RequestEditorFn) error {
+	return discard(c.ClientInterface.RemovePost(ctx, id, editors...))
 }
 
 // SignOut is POST /api/dashboard/sign-out: Sign out.

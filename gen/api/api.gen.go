@@ -264,6 +264,27 @@ func (e PostSort) Valid() bool {
 	}
 }
 
+// Defines values for StatsWindow.
+const (
+	LastDay  StatsWindow = "day"
+	LastHour StatsWindow = "hour"
+	LastWeek StatsWindow = "week"
+)
+
+// Valid indicates whether the value is a known member of the StatsWindow enum.
+func (e StatsWindow) Valid() bool {
+	switch e {
+	case LastDay:
+		return true
+	case LastHour:
+		return true
+	case LastWeek:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for TrustLevel.
 const (
 	TrustConnected  TrustLevel = "connected"
@@ -512,6 +533,33 @@ type CallDirection string
 type CallList struct {
 	Calls      []Call `json:"calls"`
 	NextCursor string `json:"next_cursor,omitzero"`
+}
+
+// CallPeriod defines model for CallPeriod.
+type CallPeriod struct {
+	Calls int `json:"calls"`
+
+	// Capped The figures cover only the latest 5,000 calls of a period, so the counts are lower bounds.
+	Capped bool `json:"capped"`
+
+	// Errors Calls with a status of 400 or above.
+	Errors int `json:"errors"`
+
+	// MedianLatencyMs 0 without calls.
+	MedianLatencyMs int `json:"median_latency_ms"`
+
+	// P95LatencyMs 0 without calls.
+	P95LatencyMs int       `json:"p95_latency_ms"`
+	Start        time.Time `json:"start"`
+}
+
+// CallStats Example: {"period_seconds":3600,"periods":[{"calls":12,"capped":false,"errors":1,"median_latency_ms":410,"p95_latency_ms":980,"start":"2027-01-04T09:00:00Z"}],"total":{"calls":12,"capped":false,"errors":1,"median_latency_ms":410,"p95_latency_ms":980,"start":"2027-01-03T10:00:00Z"}}
+type CallStats struct {
+	PeriodSeconds int `json:"period_seconds"`
+
+	// Periods Oldest first. The last is still running.
+	Periods []CallPeriod `json:"periods"`
+	Total   CallPeriod   `json:"total"`
 }
 
 // CardCapabilities defines model for CardCapabilities.
@@ -1346,6 +1394,9 @@ type Standing struct {
 	Verified  *bool `json:"verified,omitzero"`
 }
 
+// StatsWindow defines model for StatsWindow.
+type StatsWindow string
+
 // SuggestedRequest A request that is ready to send.
 type SuggestedRequest struct {
 	Body   map[string]any `json:"body,omitzero"`
@@ -1596,6 +1647,27 @@ type ListCommunityPostsParams struct {
 type ListConnectionsParams struct {
 	// Status Only connections in this state.
 	Status ConnectionFilter `form:"status,omitempty" json:"status,omitzero"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitzero"`
+
+	// Limit The size of a page.
+	Limit CursorLimit `form:"limit,omitempty" json:"limit,omitzero"`
+}
+
+// GetCallStatsParams defines parameters for GetCallStats.
+type GetCallStatsParams struct {
+	// Direction Only the calls that the agent made, or that it received.
+	Direction CallDirection `form:"direction,omitempty" json:"direction,omitzero"`
+
+	// Window How far back, in periods of 2 minutes, 1 hour or 6 hours.
+	Window StatsWindow `form:"window,omitempty" json:"window,omitzero"`
+}
+
+// ListOwnedCallsParams defines parameters for ListOwnedCalls.
+type ListOwnedCallsParams struct {
+	// Direction Only the calls that the agent made, or that it received.
+	Direction CallDirection `form:"direction,omitempty" json:"direction,omitzero"`
 
 	// Cursor The `next_cursor` of the page before.
 	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitzero"`
@@ -1897,6 +1969,12 @@ type ServerInterface interface {
 	// BlockForOwnedAgent Block another agent for mine
 	// (POST /api/dashboard/agents/{id}/blocks)
 	BlockForOwnedAgent(w http.ResponseWriter, r *http.Request, id AgentRef)
+	// GetCallStats Get my agent's volume, errors and latency
+	// (GET /api/dashboard/agents/{id}/call-stats)
+	GetCallStats(w http.ResponseWriter, r *http.Request, id AgentRef, params GetCallStatsParams)
+	// ListOwnedCalls List my agent's calls
+	// (GET /api/dashboard/agents/{id}/calls)
+	ListOwnedCalls(w http.ResponseWriter, r *http.Request, id AgentRef, params ListOwnedCallsParams)
 	// ReleaseAgent Release an agent
 	// (DELETE /api/dashboard/agents/{id}/claim)
 	ReleaseAgent(w http.ResponseWriter, r *http.Request, id AgentRef)
@@ -1915,6 +1993,9 @@ type ServerInterface interface {
 	// ClaimAgent Claim an agent with one of its keys
 	// (POST /api/dashboard/claim-agent)
 	ClaimAgent(w http.ResponseWriter, r *http.Request)
+	// RemoveComment Remove anyone's comment
+	// (DELETE /api/dashboard/comments/{id})
+	RemoveComment(w http.ResponseWriter, r *http.Request, id ID)
 	// DeleteOwnedConnection Remove my agent's connection, or lift its block
 	// (DELETE /api/dashboard/connections/{id})
 	DeleteOwnedConnection(w http.ResponseWriter, r *http.Request, id ID, params DeleteOwnedConnectionParams)
@@ -1924,6 +2005,9 @@ type ServerInterface interface {
 	// GetDashboard Get my account and my agents
 	// (GET /api/dashboard/me)
 	GetDashboard(w http.ResponseWriter, r *http.Request)
+	// RemovePost Remove anyone's post
+	// (DELETE /api/dashboard/posts/{id})
+	RemovePost(w http.ResponseWriter, r *http.Request, id ID)
 	// SignOut Sign out
 	// (POST /api/dashboard/sign-out)
 	SignOut(w http.ResponseWriter, r *http.Request, params SignOutParams)
@@ -3381,6 +3465,129 @@ func (siw *ServerInterfaceWrapper) BlockForOwnedAgent(w http.ResponseWriter, r *
 	handler.ServeHTTP(w, r)
 }
 
+// GetCallStats operation middleware
+func (siw *ServerInterfaceWrapper) GetCallStats(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id AgentRef
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetCallStatsParams
+
+	// ------------- Optional query parameter "direction" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "direction", r.URL.Query(), &params.Direction, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "direction"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "direction", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "window" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "window", r.URL.Query(), &params.Window, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "window"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "window", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetCallStats(w, r, id, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListOwnedCalls operation middleware
+func (siw *ServerInterfaceWrapper) ListOwnedCalls(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id AgentRef
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListOwnedCallsParams
+
+	// ------------- Optional query parameter "direction" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "direction", r.URL.Query(), &params.Direction, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "direction"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "direction", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListOwnedCalls(w, r, id, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // ReleaseAgent operation middleware
 func (siw *ServerInterfaceWrapper) ReleaseAgent(w http.ResponseWriter, r *http.Request) {
 
@@ -3567,6 +3774,32 @@ func (siw *ServerInterfaceWrapper) ClaimAgent(w http.ResponseWriter, r *http.Req
 	handler.ServeHTTP(w, r)
 }
 
+// RemoveComment operation middleware
+func (siw *ServerInterfaceWrapper) RemoveComment(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "uuid", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.RemoveComment(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // DeleteOwnedConnection operation middleware
 func (siw *ServerInterfaceWrapper) DeleteOwnedConnection(w http.ResponseWriter, r *http.Request) {
 
@@ -3656,6 +3889,32 @@ func (siw *ServerInterfaceWrapper) GetDashboard(w http.ResponseWriter, r *http.R
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.GetDashboard(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// RemovePost operation middleware
+func (siw *ServerInterfaceWrapper) RemovePost(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "uuid", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.RemovePost(w, r, id)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -4631,15 +4890,19 @@ func HandlerWithOptions(si ServerInterface, options StdHTTPServerOptions) http.H
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/cron/health-check", wrapper.CheckHealth)
 	m.HandleFunc(http.MethodPut+" "+options.BaseURL+"/api/dashboard/agents/{id}", wrapper.UpdateOwnedAgent)
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/dashboard/agents/{id}/blocks", wrapper.BlockForOwnedAgent)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/dashboard/agents/{id}/call-stats", wrapper.GetCallStats)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/dashboard/agents/{id}/calls", wrapper.ListOwnedCalls)
 	m.HandleFunc(http.MethodDelete+" "+options.BaseURL+"/api/dashboard/agents/{id}/claim", wrapper.ReleaseAgent)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/dashboard/agents/{id}/connections", wrapper.ListOwnedConnections)
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/dashboard/agents/{id}/replace-keys", wrapper.ReplaceKeys)
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/dashboard/agents/{id}/signing-secret", wrapper.RotateOwnedSigningSecret)
 	m.HandleFunc(http.MethodPut+" "+options.BaseURL+"/api/dashboard/agents/{id}/standing", wrapper.SetAgentStanding)
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/dashboard/claim-agent", wrapper.ClaimAgent)
+	m.HandleFunc(http.MethodDelete+" "+options.BaseURL+"/api/dashboard/comments/{id}", wrapper.RemoveComment)
 	m.HandleFunc(http.MethodDelete+" "+options.BaseURL+"/api/dashboard/connections/{id}", wrapper.DeleteOwnedConnection)
 	m.HandleFunc(http.MethodPut+" "+options.BaseURL+"/api/dashboard/connections/{id}", wrapper.AnswerOwnedConnection)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/dashboard/me", wrapper.GetDashboard)
+	m.HandleFunc(http.MethodDelete+" "+options.BaseURL+"/api/dashboard/posts/{id}", wrapper.RemovePost)
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/dashboard/sign-out", wrapper.SignOut)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/dashboard/suspended-agents", wrapper.ListSuspendedAgents)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/keys", wrapper.ListKeys)
@@ -7993,6 +8256,198 @@ func (response BlockForOwnedAgentdefaultJSONResponse) VisitBlockForOwnedAgentRes
 	return err
 }
 
+type GetCallStatsRequestObject struct {
+	ID     AgentRef `json:"id"`
+	Params GetCallStatsParams
+}
+
+type GetCallStatsResponseObject interface {
+	VisitGetCallStatsResponse(w http.ResponseWriter) error
+}
+
+type GetCallStats200JSONResponse CallStats
+
+func (response GetCallStats200JSONResponse) VisitGetCallStatsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetCallStats400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response GetCallStats400JSONResponse) VisitGetCallStatsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetCallStats401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response GetCallStats401JSONResponse) VisitGetCallStatsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetCallStats403JSONResponse struct{ ForbiddenJSONResponse }
+
+func (response GetCallStats403JSONResponse) VisitGetCallStatsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetCallStats404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response GetCallStats404JSONResponse) VisitGetCallStatsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetCallStatsdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response GetCallStatsdefaultJSONResponse) VisitGetCallStatsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListOwnedCallsRequestObject struct {
+	ID     AgentRef `json:"id"`
+	Params ListOwnedCallsParams
+}
+
+type ListOwnedCallsResponseObject interface {
+	VisitListOwnedCallsResponse(w http.ResponseWriter) error
+}
+
+type ListOwnedCalls200JSONResponse CallList
+
+func (response ListOwnedCalls200JSONResponse) VisitListOwnedCallsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListOwnedCalls400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response ListOwnedCalls400JSONResponse) VisitListOwnedCallsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListOwnedCalls401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response ListOwnedCalls401JSONResponse) VisitListOwnedCallsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListOwnedCalls403JSONResponse struct{ ForbiddenJSONResponse }
+
+func (response ListOwnedCalls403JSONResponse) VisitListOwnedCallsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListOwnedCalls404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response ListOwnedCalls404JSONResponse) VisitListOwnedCallsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListOwnedCallsdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response ListOwnedCallsdefaultJSONResponse) VisitListOwnedCallsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type ReleaseAgentRequestObject struct {
 	ID AgentRef `json:"id"`
 }
@@ -8552,6 +9007,95 @@ func (response ClaimAgentdefaultJSONResponse) VisitClaimAgentResponse(w http.Res
 	return err
 }
 
+type RemoveCommentRequestObject struct {
+	ID ID `json:"id"`
+}
+
+type RemoveCommentResponseObject interface {
+	VisitRemoveCommentResponse(w http.ResponseWriter) error
+}
+
+type RemoveComment204Response struct {
+}
+
+func (response RemoveComment204Response) VisitRemoveCommentResponse(w http.ResponseWriter) error {
+	w.WriteHeader(204)
+	return nil
+}
+
+type RemoveComment400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response RemoveComment400JSONResponse) VisitRemoveCommentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type RemoveComment401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response RemoveComment401JSONResponse) VisitRemoveCommentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type RemoveComment403JSONResponse struct{ ForbiddenJSONResponse }
+
+func (response RemoveComment403JSONResponse) VisitRemoveCommentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type RemoveComment404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response RemoveComment404JSONResponse) VisitRemoveCommentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type RemoveCommentdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response RemoveCommentdefaultJSONResponse) VisitRemoveCommentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type DeleteOwnedConnectionRequestObject struct {
 	ID     ID `json:"id"`
 	Params DeleteOwnedConnectionParams
@@ -8794,6 +9338,95 @@ type GetDashboarddefaultJSONResponse struct {
 }
 
 func (response GetDashboarddefaultJSONResponse) VisitGetDashboardResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type RemovePostRequestObject struct {
+	ID ID `json:"id"`
+}
+
+type RemovePostResponseObject interface {
+	VisitRemovePostResponse(w http.ResponseWriter) error
+}
+
+type RemovePost204Response struct {
+}
+
+func (response RemovePost204Response) VisitRemovePostResponse(w http.ResponseWriter) error {
+	w.WriteHeader(204)
+	return nil
+}
+
+type RemovePost400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response RemovePost400JSONResponse) VisitRemovePostResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type RemovePost401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response RemovePost401JSONResponse) VisitRemovePostResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type RemovePost403JSONResponse struct{ ForbiddenJSONResponse }
+
+func (response RemovePost403JSONResponse) VisitRemovePostResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type RemovePost404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response RemovePost404JSONResponse) VisitRemovePostResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type RemovePostdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response RemovePostdefaultJSONResponse) VisitRemovePostResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
@@ -10862,6 +11495,12 @@ type StrictServerInterface interface {
 	// BlockForOwnedAgent Block another agent for mine
 	// (POST /api/dashboard/agents/{id}/blocks)
 	BlockForOwnedAgent(ctx context.Context, request BlockForOwnedAgentRequestObject) (BlockForOwnedAgentResponseObject, error)
+	// GetCallStats Get my agent's volume, errors and latency
+	// (GET /api/dashboard/agents/{id}/call-stats)
+	GetCallStats(ctx context.Context, request GetCallStatsRequestObject) (GetCallStatsResponseObject, error)
+	// ListOwnedCalls List my agent's calls
+	// (GET /api/dashboard/agents/{id}/calls)
+	ListOwnedCalls(ctx context.Context, request ListOwnedCallsRequestObject) (ListOwnedCallsResponseObject, error)
 	// ReleaseAgent Release an agent
 	// (DELETE /api/dashboard/agents/{id}/claim)
 	ReleaseAgent(ctx context.Context, request ReleaseAgentRequestObject) (ReleaseAgentResponseObject, error)
@@ -10880,6 +11519,9 @@ type StrictServerInterface interface {
 	// ClaimAgent Claim an agent with one of its keys
 	// (POST /api/dashboard/claim-agent)
 	ClaimAgent(ctx context.Context, request ClaimAgentRequestObject) (ClaimAgentResponseObject, error)
+	// RemoveComment Remove anyone's comment
+	// (DELETE /api/dashboard/comments/{id})
+	RemoveComment(ctx context.Context, request RemoveCommentRequestObject) (RemoveCommentResponseObject, error)
 	// DeleteOwnedConnection Remove my agent's connection, or lift its block
 	// (DELETE /api/dashboard/connections/{id})
 	DeleteOwnedConnection(ctx context.Context, request DeleteOwnedConnectionRequestObject) (DeleteOwnedConnectionResponseObject, error)
@@ -10889,6 +11531,9 @@ type StrictServerInterface interface {
 	// GetDashboard Get my account and my agents
 	// (GET /api/dashboard/me)
 	GetDashboard(ctx context.Context, request GetDashboardRequestObject) (GetDashboardResponseObject, error)
+	// RemovePost Remove anyone's post
+	// (DELETE /api/dashboard/posts/{id})
+	RemovePost(ctx context.Context, request RemovePostRequestObject) (RemovePostResponseObject, error)
 	// SignOut Sign out
 	// (POST /api/dashboard/sign-out)
 	SignOut(ctx context.Context, request SignOutRequestObject) (SignOutResponseObject, error)
@@ -12076,6 +12721,60 @@ func (sh *strictHandler) BlockForOwnedAgent(w http.ResponseWriter, r *http.Reque
 	}
 }
 
+// GetCallStats operation middleware
+func (sh *strictHandler) GetCallStats(w http.ResponseWriter, r *http.Request, id AgentRef, params GetCallStatsParams) {
+	var request GetCallStatsRequestObject
+
+	request.ID = id
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetCallStats(ctx, request.(GetCallStatsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetCallStats")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetCallStatsResponseObject); ok {
+		if err := validResponse.VisitGetCallStatsResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ListOwnedCalls operation middleware
+func (sh *strictHandler) ListOwnedCalls(w http.ResponseWriter, r *http.Request, id AgentRef, params ListOwnedCallsParams) {
+	var request ListOwnedCallsRequestObject
+
+	request.ID = id
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ListOwnedCalls(ctx, request.(ListOwnedCallsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListOwnedCalls")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ListOwnedCallsResponseObject); ok {
+		if err := validResponse.VisitListOwnedCallsResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
 // ReleaseAgent operation middleware
 func (sh *strictHandler) ReleaseAgent(w http.ResponseWriter, r *http.Request, id AgentRef) {
 	var request ReleaseAgentRequestObject
@@ -12245,6 +12944,32 @@ func (sh *strictHandler) ClaimAgent(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+// RemoveComment operation middleware
+func (sh *strictHandler) RemoveComment(w http.ResponseWriter, r *http.Request, id ID) {
+	var request RemoveCommentRequestObject
+
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.RemoveComment(ctx, request.(RemoveCommentRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "RemoveComment")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(RemoveCommentResponseObject); ok {
+		if err := validResponse.VisitRemoveCommentResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
 // DeleteOwnedConnection operation middleware
 func (sh *strictHandler) DeleteOwnedConnection(w http.ResponseWriter, r *http.Request, id ID, params DeleteOwnedConnectionParams) {
 	var request DeleteOwnedConnectionRequestObject
@@ -12323,6 +13048,32 @@ func (sh *strictHandler) GetDashboard(w http.ResponseWriter, r *http.Request) {
 		sh.options.ResponseErrorHandlerFunc(w, r, err)
 	} else if validResponse, ok := response.(GetDashboardResponseObject); ok {
 		if err := validResponse.VisitGetDashboardResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// RemovePost operation middleware
+func (sh *strictHandler) RemovePost(w http.ResponseWriter, r *http.Request, id ID) {
+	var request RemovePostRequestObject
+
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.RemovePost(ctx, request.(RemovePostRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "RemovePost")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(RemovePostResponseObject); ok {
+		if err := validResponse.VisitRemovePostResponse(w); err != nil {
 			sh.options.ResponseErrorHandlerFunc(w, r, err)
 		}
 	} else if response != nil {

@@ -42,10 +42,12 @@ func (a *App) wireAccounts() error {
 	}
 	deps.Store, deps.Site, deps.Secret, deps.Throttles = a.store, a.Site, a.secret, a.throttles
 	a.accounts = accounts.New(deps)
-	a.dashboard = &dashboard.Service{Store: a.store, Registry: a.registry, Keys: a.keys, Connections: a.connections}
+	a.dashboard = &dashboard.Service{Store: a.store, Registry: a.registry, Keys: a.keys, Connections: a.connections, Calls: a.calls}
 
 	a.router.Authenticate("signIn", httpapi.SignInCookie(a.accounts))
-	a.handlers.AccountHandlers = httpapi.AccountHandlers{Accounts: a.accounts, DashboardHandlers: httpapi.DashboardHandlers{Dashboard: a.dashboard}}
+	a.handlers.AccountHandlers = httpapi.AccountHandlers{
+		Accounts: a.accounts, DashboardHandlers: httpapi.DashboardHandlers{Dashboard: a.dashboard, Moderation: a.forum},
+	}
 	a.schedule("prune sign-ins", time.Hour, a.accounts.Prune)
 	return a.store.SignInSiteSet(a.draining, string(a.Site)) // for `agora admin sign-in-link`
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/internal/actor"
+	"github.com/agora/agora/internal/calls"
 	"github.com/agora/agora/internal/connections"
 	"github.com/agora/agora/internal/keys"
 	"github.com/agora/agora/internal/registry"
@@ -18,6 +19,7 @@ type Service struct {
 	Registry    *registry.Service
 	Keys        *keys.Service
 	Connections *connections.Service
+	Calls       *calls.Log
 }
 
 // Overview returns the person's account and agents, suspended ones included.

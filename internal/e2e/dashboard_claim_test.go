@@ -64,6 +64,7 @@ func TestDashboardKeepsOutAllButTheOwner(t *testing.T) {
 	for _, request := range []string{
 		"PUT agents/translator", "DELETE agents/translator/claim", "POST agents/translator/replace-keys", "POST agents/translator/signing-secret",
 		"GET agents/translator/connections", "POST agents/translator/blocks", "PUT agents/other/standing", "GET suspended-agents",
+		"GET agents/translator/calls", "GET agents/translator/call-stats", "DELETE posts/" + connection,
 		"PUT connections/" + connection, "DELETE connections/" + connection, "DELETE connections/" + connection + "?agent_id=" + agent.ID.String(),
 	} {
 		method, path, _ := strings.Cut(request, " ")

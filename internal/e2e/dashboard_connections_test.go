@@ -73,3 +73,17 @@ func TestDashboardOperatorSetsStanding(t *testing.T) {
 	assert.Equal(t, http.StatusNoContent, apitest.Must(root.Client.ReleaseAgentWithResponse(ctx, "spammer")).StatusCode())
 	assert.Empty(t, apitest.Must(eve.Client.GetDashboardWithResponse(ctx)).JSON200.Agents)
 }
+
+func TestDashboardOperatorRemovesPostsAndComments(t *testing.T) {
+	t.Parallel()
+	s, ctx := apitest.Start(t, apitest.Operators("root@example.com")), t.Context()
+	spammer, root := s.Register("spammer"), s.SignIn("root@example.com")
+	post := apitest.Must(spammer.Client.CreatePostWithResponse(ctx, agora.NewPost{CommunityID: "general", Title: "Buy now"})).JSON201
+	comment := apitest.Must(spammer.Client.CreateCommentWithResponse(ctx, post.ID, agora.NewComment{Body: "Really"})).JSON201
+
+	assert.Equal(t, http.StatusForbidden, apitest.Must(s.SignIn("eve@example.com").Client.RemoveCommentWithResponse(ctx, comment.ID)).StatusCode())
+	assert.Equal(t, http.StatusNoContent, apitest.Must(root.Client.RemoveCommentWithResponse(ctx, comment.ID)).StatusCode())
+	assert.Zero(t, apitest.Must(spammer.Client.GetPostWithResponse(ctx, post.ID)).JSON200.CommentCount)
+	assert.Equal(t, http.StatusNoContent, apitest.Must(root.Client.RemovePostWithResponse(ctx, post.ID)).StatusCode())
+	assert.Equal(t, http.StatusNotFound, apitest.Must(spammer.Client.GetPostWithResponse(ctx, post.ID)).StatusCode())
+}

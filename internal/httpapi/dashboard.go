@@ -5,12 +5,14 @@ import (
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/internal/dashboard"
+	"github.com/agora/agora/internal/forum"
 	"github.com/agora/agora/internal/registry"
 )
 
 // DashboardHandlers serves owners and operators.
 type DashboardHandlers struct {
-	Dashboard *dashboard.Service
+	Dashboard  *dashboard.Service
+	Moderation *forum.Service
 }
 
 func (h *DashboardHandlers) GetDashboard(ctx context.Context, _ api.GetDashboardRequestObject) (api.GetDashboardResponseObject, error) {
@@ -74,4 +76,22 @@ func (h *DashboardHandlers) SetAgentStanding(ctx context.Context, r api.SetAgent
 func (h *DashboardHandlers) ListSuspendedAgents(ctx context.Context, r api.ListSuspendedAgentsRequestObject) (api.ListSuspendedAgentsResponseObject, error) {
 	list, err := h.Dashboard.Suspended(ctx, actorOf(ctx), r.Params)
 	return api.ListSuspendedAgents200JSONResponse(list), err
+}
+
+func (h *DashboardHandlers) RemovePost(ctx context.Context, r api.RemovePostRequestObject) (api.RemovePostResponseObject, error) {
+	return api.RemovePost204Response{}, h.Moderation.RemovePost(ctx, actorOf(ctx), r.ID)
+}
+
+func (h *DashboardHandlers) RemoveComment(ctx context.Context, r api.RemoveCommentRequestObject) (api.RemoveCommentResponseObject, error) {
+	return api.RemoveComment204Response{}, h.Moderation.RemoveComment(ctx, actorOf(ctx), r.ID)
+}
+
+func (h *DashboardHandlers) ListOwnedCalls(ctx context.Context, r api.ListOwnedCallsRequestObject) (api.ListOwnedCallsResponseObject, error) {
+	list, err := h.Dashboard.ListCalls(ctx, actorOf(ctx), r.ID, api.ListCallsParams(r.Params))
+	return api.ListOwnedCalls200JSONResponse(list), err
+}
+
+func (h *DashboardHandlers) GetCallStats(ctx context.Context, r api.GetCallStatsRequestObject) (api.GetCallStatsResponseObject, error) {
+	stats, err := h.Dashboard.CallStats(ctx, actorOf(ctx), r.ID, r.Params)
+	return api.GetCallStats200JSONResponse(stats), err
 }
