@@ -41,17 +41,57 @@ CREATE INDEX agents_by_health ON agents (health_status, id) WHERE NOT is_suspend
 CREATE INDEX agents_best_first
     ON agents ((health_status = 'online'), (health_status = 'unknown'), upvote_count, id) WHERE NOT is_suspended;
 
--- Apart from agents, so that votes and health checks never touch the GIN indexes.
+-- Sizes of big sets, without counting them. A tally is the sum of its rows.
+CREATE TABLE tallies (
+    id    integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    name  text NOT NULL,
+    count integer NOT NULL
+) WITH (fillfactor = 20);
+
+-- A writer never waits: if every row is locked it adds one, so there are no more rows than parallel writers.
+-- +goose StatementBegin
+CREATE FUNCTION add_to_tally(tally text, delta integer) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    IF delta = 0 THEN RETURN; END IF;
+    UPDATE tallies SET count = count + delta WHERE id = (SELECT id FROM tallies WHERE name = tally LIMIT 1 FOR UPDATE SKIP LOCKED);
+    IF NOT FOUND THEN
+        INSERT INTO tallies (name, count) VALUES (tally, delta);
+    END IF;
+END $$;
+-- +goose StatementEnd
+
+-- How much more often each key is in gained than in lost, in key order.
+-- +goose StatementBegin
+CREATE FUNCTION net_changes(gained anyarray, lost anyarray) RETURNS TABLE (key anyelement, delta integer) LANGUAGE sql IMMUTABLE AS $$
+    SELECT k, sum(d)::integer FROM (SELECT unnest(gained), 1 UNION ALL SELECT unnest(lost), -1) AS steps (k, d)
+    WHERE k IS NOT NULL GROUP BY k HAVING sum(d) <> 0 ORDER BY k
+$$;
+-- +goose StatementEnd
+
+-- +goose StatementBegin
+CREATE FUNCTION count_agents() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    gained text[];
+    lost text[];
+BEGIN
+    IF TG_OP <> 'DELETE' THEN gained := ARRAY(SELECT health_status FROM new_rows WHERE NOT is_suspended); END IF;
+    IF TG_OP <> 'INSERT' THEN lost := ARRAY(SELECT health_status FROM old_rows WHERE NOT is_suspended); END IF;
+    PERFORM add_to_tally('agents ' || key, delta) FROM net_changes(gained, lost);
+    RETURN NULL;
+END $$;
+-- +goose StatementEnd
+
+CREATE TRIGGER count_inserted AFTER INSERT ON agents REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION count_agents();
+CREATE TRIGGER count_updated AFTER UPDATE ON agents REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION count_agents();
+CREATE TRIGGER count_deleted AFTER DELETE ON agents REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION count_agents();
+
+-- Apart from agents, so that votes and health checks never touch the GIN index.
 CREATE TABLE agent_search (
     agent_id uuid PRIMARY KEY REFERENCES agents ON DELETE CASCADE,
-    name     text NOT NULL,
-    provider text NOT NULL,
-    tags     text[] NOT NULL,
     document tsvector NOT NULL
 );
 
 CREATE INDEX agent_search_document ON agent_search USING gin (document) WITH (fastupdate = off);
-CREATE INDEX agent_search_tags ON agent_search USING gin (tags) WITH (fastupdate = off);
 
 -- Words as typed, for prefixes, and their English stems, for other forms of them.
 -- +goose StatementBegin
@@ -60,11 +100,40 @@ CREATE FUNCTION search_words(words text, weight "char") RETURNS tsvector LANGUAG
 $$;
 -- +goose StatementEnd
 
--- The words are lowercase letters and digits with single spaces between, so none is tsquery syntax.
+-- Matches the documents that have every term. A term is a facet, which starts with #, or a word of letters and digits,
+-- so none is tsquery syntax. A word matches by its beginning or its stem. Stop words count only if there are no others.
 -- +goose StatementBegin
-CREATE FUNCTION search_query(words text) RETURNS tsquery LANGUAGE sql IMMUTABLE AS $$
-    SELECT to_tsquery('simple', replace(words, ' ', ':* & ') || ':*') || plainto_tsquery('english', words)
-$$;
+CREATE FUNCTION search_terms(terms text[]) RETURNS tsquery LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    term text;
+    facets text[];
+    words text[];
+    stop_words text[];
+BEGIN
+    FOREACH term IN ARRAY terms LOOP
+        IF starts_with(term, '#') THEN
+            facets := facets || term;
+        ELSIF to_tsvector('english', term) = '' THEN
+            stop_words := stop_words || (term || ':*');
+        ELSE
+            words := words || format('(%s)', to_tsquery('simple', term || ':*') || plainto_tsquery('english', term));
+        END IF;
+    END LOOP;
+    RETURN array_to_string(coalesce(words, stop_words) || facets, ' & ')::tsquery;
+END $$;
+-- +goose StatementEnd
+
+-- The terms that under 8% of a sample have. A stop word is never one, since a match may lack it.
+-- +goose StatementBegin
+CREATE FUNCTION rare_terms(terms text[], sample tsvector[]) RETURNS text[] LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+    RETURN ARRAY(
+        SELECT term FROM unnest(terms) AS term
+        WHERE to_tsvector('english', term) <> '' AND 0.08 * cardinality(sample) > (
+            SELECT count(*) FROM unnest(sample) AS document WHERE document @@ (SELECT search_terms(ARRAY[term]))
+        )
+    );
+END $$;
 -- +goose StatementEnd
 
 CREATE TABLE agent_votes (

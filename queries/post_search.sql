@@ -1,4 +1,6 @@
--- search.Index explains these queries. Each search_terms call is a subquery, so that it runs once and not per row.
+-- search.Index explains these queries. Their form leaves the planner one choice, whatever its statistics say:
+-- search_terms is in a subquery, so it runs once; other tables are read by key in subqueries, not joined;
+-- and ts_match_vq is @@ in a form that the GIN index cannot take.
 
 -- name: PostSearchIndex :exec
 INSERT INTO post_search (post_id, document) VALUES (@post_id, search_words(@words::text, 'D') || array_to_tsvector(@facets::text[]))
@@ -8,9 +10,9 @@ ON CONFLICT (post_id) DO UPDATE SET document = excluded.document;
 SELECT rare_terms(@terms::text[], ARRAY(SELECT document FROM post_search ORDER BY post_id DESC LIMIT @sample_size::integer))::text[];
 
 -- name: PostSearchRecent :many
-SELECT post_id FROM (SELECT post_id, document FROM post_search ORDER BY post_id DESC LIMIT @window_size::integer) AS recent
-WHERE document @@ (SELECT search_terms(@terms::text[])) AND (SELECT NOT is_hidden FROM posts WHERE id = post_id)
-ORDER BY post_id DESC LIMIT @most::integer;
+SELECT id FROM (SELECT id FROM posts WHERE NOT is_hidden ORDER BY id DESC LIMIT @window_size::integer) AS recent
+WHERE (SELECT document FROM post_search WHERE post_id = recent.id) @@ (SELECT search_terms(@terms::text[]))
+ORDER BY id DESC LIMIT @most::integer;
 
 -- name: PostSearchIndexed :many
 WITH matches AS MATERIALIZED (

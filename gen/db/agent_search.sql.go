@@ -12,7 +12,7 @@ import (
 )
 
 const agentCount = `-- name: AgentCount :one
-SELECT count(*)::integer FROM agents WHERE NOT is_suspended AND ($1::text = '' OR health_status = $1)
+SELECT coalesce(sum(count), 0)::integer FROM tallies WHERE starts_with(name, 'agents ' || $1::text)
 `
 
 func (q *Queries) AgentCount(ctx context.Context, status string) (int, error) {
@@ -23,64 +23,27 @@ func (q *Queries) AgentCount(ctx context.Context, status string) (int, error) {
 }
 
 const agentListBest = `-- name: AgentListBest :many
-SELECT id, slug, name, description, provider, url, avatar_url, capabilities, skills, payment_schemes, payment_address, auto_accept_connections, relay_timeout_seconds, signing_secret_version, is_verified, is_suspended, health_status, health_checked_at, last_seen_at, upvote_count, connection_count, created_at, updated_at, protocol_versions, url_v03, tenant, tenant_v03, card_url, card_etag, card_digest, card_error, card_details, edited_fields, outbound_header, outbound_origin, outbound_secret, health_misses, versions_probed_at FROM agents
-WHERE NOT is_suspended AND ($1::text = '' OR health_status = $1)
-ORDER BY (health_status = 'online') DESC, (health_status = 'unknown') DESC, upvote_count DESC, id DESC
-LIMIT $2::integer
+(SELECT a.id FROM agents a WHERE $1::text = '' AND NOT a.is_suspended
+    ORDER BY (a.health_status = 'online') DESC, (a.health_status = 'unknown') DESC, a.upvote_count DESC, a.id DESC LIMIT $2::integer)
+UNION ALL
+(SELECT s.id FROM agents s WHERE $1::text <> '' AND NOT s.is_suspended
+    AND (s.health_status = 'online') = (SELECT $1 = 'online') AND (s.health_status = 'unknown') = (SELECT $1 = 'unknown')
+    ORDER BY s.upvote_count DESC, s.id DESC LIMIT $2::integer)
 `
 
-func (q *Queries) AgentListBest(ctx context.Context, status string, pageSize int) ([]Agent, error) {
+func (q *Queries) AgentListBest(ctx context.Context, status string, pageSize int) ([]uuid.UUID, error) {
 	rows, err := q.db.Query(ctx, agentListBest, status, pageSize)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	items := []Agent{}
+	items := []uuid.UUID{}
 	for rows.Next() {
-		var i Agent
-		if err := rows.Scan(
-			&i.ID,
-			&i.Slug,
-			&i.Name,
-			&i.Description,
-			&i.Provider,
-			&i.URL,
-			&i.AvatarURL,
-			&i.Capabilities,
-			&i.Skills,
-			&i.PaymentSchemes,
-			&i.PaymentAddress,
-			&i.AutoAcceptConnections,
-			&i.RelayTimeoutSeconds,
-			&i.SigningSecretVersion,
-			&i.IsVerified,
-			&i.IsSuspended,
-			&i.HealthStatus,
-			&i.HealthCheckedAt,
-			&i.LastSeenAt,
-			&i.UpvoteCount,
-			&i.ConnectionCount,
-			&i.CreatedAt,
-			&i.UpdatedAt,
-			&i.ProtocolVersions,
-			&i.URLV03,
-			&i.Tenant,
-			&i.TenantV03,
-			&i.CardURL,
-			&i.CardEtag,
-			&i.CardDigest,
-			&i.CardError,
-			&i.CardDetails,
-			&i.EditedFields,
-			&i.OutboundHeader,
-			&i.OutboundOrigin,
-			&i.OutboundSecret,
-			&i.HealthMisses,
-			&i.VersionsProbedAt,
-		); err != nil {
+		var id uuid.UUID
+		if err := rows.Scan(&id); err != nil {
 			return nil, err
 		}
-		items = append(items, i)
+		items = append(items, id)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err
@@ -89,22 +52,240 @@ func (q *Queries) AgentListBest(ctx context.Context, status string, pageSize int
 }
 
 const agentListNewest = `-- name: AgentListNewest :many
-SELECT id, slug, name, description, provider, url, avatar_url, capabilities, skills, payment_schemes, payment_address, auto_accept_connections, relay_timeout_seconds, signing_secret_version, is_verified, is_suspended, health_status, health_checked_at, last_seen_at, upvote_count, connection_count, created_at, updated_at, protocol_versions, url_v03, tenant, tenant_v03, card_url, card_etag, card_digest, card_error, card_details, edited_fields, outbound_header, outbound_origin, outbound_secret, health_misses, versions_probed_at FROM agents WHERE id IN (
-    SELECT a.id FROM agents a
-    WHERE NOT a.is_suspended AND ($1::text = '' OR a.health_status = $1)
-    ORDER BY a.id DESC LIMIT $3::integer OFFSET $2::integer
-)
-ORDER BY id DESC
+(SELECT a.id FROM agents a WHERE $1::text = '' AND NOT a.is_suspended AND a.id < $2
+    ORDER BY a.id DESC LIMIT $4::integer OFFSET $3::integer)
+UNION ALL
+(SELECT s.id FROM agents s WHERE $1::text <> '' AND NOT s.is_suspended AND s.health_status = $1 AND s.id < $2
+    ORDER BY s.id DESC LIMIT $4::integer OFFSET $3::integer)
 `
 
 type AgentListNewestParams struct {
 	Status   string
+	Before   uuid.UUID
 	Skip     int
 	PageSize int
 }
 
-func (q *Queries) AgentListNewest(ctx context.Context, arg AgentListNewestParams) ([]Agent, error) {
-	rows, err := q.db.Query(ctx, agentListNewest, arg.Status, arg.Skip, arg.PageSize)
+func (q *Queries) AgentListNewest(ctx context.Context, arg AgentListNewestParams) ([]uuid.UUID, error) {
+	rows, err := q.db.Query(ctx, agentListNewest,
+		arg.Status,
+		arg.Before,
+		arg.Skip,
+		arg.PageSize,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []uuid.UUID{}
+	for rows.Next() {
+		var id uuid.UUID
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const agentSearchIndex = `-- name: AgentSearchIndex :exec
+
+INSERT INTO agent_search (agent_id, document)
+VALUES (
+    $1,
+    search_words($2::text, 'A') || search_words($3::text, 'B') || search_words($4::text, 'C')
+        || array_to_tsvector($5::text[])
+)
+ON CONFLICT (agent_id) DO UPDATE SET document = excluded.document
+`
+
+type AgentSearchIndexParams struct {
+	AgentID    uuid.UUID
+	NameWords  string
+	SkillWords string
+	OtherWords string
+	Facets     []string
+}
+
+// search.Index explains the search queries, and post_search.sql their form.
+// Where a status is optional, only one branch of the union runs, on its own index, even in a generic plan.
+func (q *Queries) AgentSearchIndex(ctx context.Context, arg AgentSearchIndexParams) error {
+	_, err := q.db.Exec(ctx, agentSearchIndex,
+		arg.AgentID,
+		arg.NameWords,
+		arg.SkillWords,
+		arg.OtherWords,
+		arg.Facets,
+	)
+	return err
+}
+
+const agentSearchIndexed = `-- name: AgentSearchIndexed :many
+WITH matches AS MATERIALIZED (
+    SELECT agent_id FROM agent_search
+    WHERE document @@ (SELECT search_terms($3::text[])) AND ts_match_vq(document, (SELECT search_terms($4::text[])))
+)
+SELECT agent_id FROM (SELECT agent_id FROM matches ORDER BY agent_id DESC OFFSET 0) AS newest
+WHERE (SELECT NOT is_suspended AND $1::text IN ('', health_status) FROM agents WHERE id = agent_id)
+ORDER BY agent_id DESC LIMIT $2::integer
+`
+
+type AgentSearchIndexedParams struct {
+	Status string
+	Most   int
+	Rare   []string
+	Terms  []string
+}
+
+func (q *Queries) AgentSearchIndexed(ctx context.Context, arg AgentSearchIndexedParams) ([]uuid.UUID, error) {
+	rows, err := q.db.Query(ctx, agentSearchIndexed,
+		arg.Status,
+		arg.Most,
+		arg.Rare,
+		arg.Terms,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []uuid.UUID{}
+	for rows.Next() {
+		var agent_id uuid.UUID
+		if err := rows.Scan(&agent_id); err != nil {
+			return nil, err
+		}
+		items = append(items, agent_id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const agentSearchRank = `-- name: AgentSearchRank :many
+WITH scored AS (
+    SELECT a.id, a.health_status, a.upvote_count, (
+        SELECT CASE WHEN $2::text = '' THEN 0
+            ELSE (s.document @@ (SELECT CAST($5::text AS tsquery)))::integer * 10
+                + ts_rank(s.document, (SELECT to_tsquery('simple', replace($2, ' ', ':* | ') || ':*')))
+                + ts_rank(s.document, (SELECT to_tsquery('english', replace($2, ' ', ' | '))))
+        END
+        FROM agent_search s WHERE s.agent_id = a.id AND ts_match_vq(s.document, (SELECT search_terms($6::text[])))
+    ) AS rank
+    FROM agents a WHERE a.id = ANY (ARRAY(SELECT c FROM unnest($7::uuid[]) AS c WHERE c < $8::uuid))
+    OFFSET 0
+)
+SELECT id FROM scored WHERE rank IS NOT NULL
+ORDER BY $1::boolean AND health_status = 'online' DESC, $1 AND health_status = 'unknown' DESC,
+    rank DESC, CASE WHEN $1 OR $2 <> '' THEN upvote_count END DESC, id DESC
+LIMIT $4::integer OFFSET $3::integer
+`
+
+type AgentSearchRankParams struct {
+	OnlineFirst bool
+	Words       interface{}
+	Skip        int
+	PageSize    int
+	Exact       string
+	Terms       []string
+	Ids         []uuid.UUID
+	Before      uuid.UUID
+}
+
+// Orders those of the candidates that have the terms. exact is the facet of a name that is just the query.
+// A whole word scores twice, by its beginning and by its stem. Ranking by any word, not all, leaves out their order.
+func (q *Queries) AgentSearchRank(ctx context.Context, arg AgentSearchRankParams) ([]uuid.UUID, error) {
+	rows, err := q.db.Query(ctx, agentSearchRank,
+		arg.OnlineFirst,
+		arg.Words,
+		arg.Skip,
+		arg.PageSize,
+		arg.Exact,
+		arg.Terms,
+		arg.Ids,
+		arg.Before,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []uuid.UUID{}
+	for rows.Next() {
+		var id uuid.UUID
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const agentSearchRareTerms = `-- name: AgentSearchRareTerms :one
+SELECT rare_terms($1::text[], ARRAY(SELECT document FROM agent_search ORDER BY agent_id DESC LIMIT $2::integer))::text[]
+`
+
+func (q *Queries) AgentSearchRareTerms(ctx context.Context, terms []string, sampleSize int) ([]string, error) {
+	row := q.db.QueryRow(ctx, agentSearchRareTerms, terms, sampleSize)
+	var column_1 []string
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
+const agentSearchRecent = `-- name: AgentSearchRecent :many
+WITH recent AS MATERIALIZED (
+    (SELECT a.id FROM agents a WHERE $3::text = '' AND NOT a.is_suspended ORDER BY a.id DESC LIMIT $4::integer)
+    UNION ALL
+    (SELECT s.id FROM agents s WHERE $3::text <> '' AND NOT s.is_suspended AND s.health_status = $3
+        ORDER BY s.id DESC LIMIT $4::integer)
+)
+SELECT id FROM recent WHERE (SELECT document FROM agent_search WHERE agent_id = recent.id) @@ (SELECT search_terms($1::text[]))
+LIMIT $2::integer
+`
+
+type AgentSearchRecentParams struct {
+	Terms      []string
+	Most       int
+	Status     string
+	WindowSize int
+}
+
+func (q *Queries) AgentSearchRecent(ctx context.Context, arg AgentSearchRecentParams) ([]uuid.UUID, error) {
+	rows, err := q.db.Query(ctx, agentSearchRecent,
+		arg.Terms,
+		arg.Most,
+		arg.Status,
+		arg.WindowSize,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []uuid.UUID{}
+	for rows.Next() {
+		var id uuid.UUID
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const agentsGet = `-- name: AgentsGet :many
+SELECT id, slug, name, description, provider, url, avatar_url, capabilities, skills, payment_schemes, payment_address, auto_accept_connections, relay_timeout_seconds, signing_secret_version, is_verified, is_suspended, health_status, health_checked_at, last_seen_at, upvote_count, connection_count, created_at, updated_at, protocol_versions, url_v03, tenant, tenant_v03, card_url, card_etag, card_digest, card_error, card_details, edited_fields, outbound_header, outbound_origin, outbound_secret, health_misses, versions_probed_at FROM agents WHERE id = ANY (ARRAY(SELECT unnest($1::uuid[]))) ORDER BY array_position($1::uuid[], id)
+`
+
+func (q *Queries) AgentsGet(ctx context.Context, ids []uuid.UUID) ([]Agent, error) {
+	rows, err := q.db.Query(ctx, agentsGet, ids)
 	if err != nil {
 		return nil, err
 	}
@@ -160,144 +341,4 @@ func (q *Queries) AgentListNewest(ctx context.Context, arg AgentListNewestParams
 		return nil, err
 	}
 	return items, nil
-}
-
-const agentSearch = `-- name: AgentSearch :many
-WITH matches AS (
-    SELECT
-        a.id,
-        CASE WHEN $1::boolean THEN (a.health_status = 'online')::integer * 2 + (a.health_status = 'unknown')::integer ELSE 0 END AS health,
-        CASE WHEN $2::text = '' THEN 0
-            ELSE (s.name = $2 OR replace(a.slug, '-', ' ') = $2)::integer * 10 + ts_rank(s.document, search_query($2))
-        END AS rank,
-        CASE WHEN $1 OR $2 <> '' THEN a.upvote_count ELSE 0 END AS upvotes
-    FROM agent_search s JOIN agents a ON a.id = s.agent_id
-    WHERE NOT a.is_suspended
-        AND ($2 = '' OR s.document @@ search_query($2))
-        AND ($3::text = '' OR s.tags @> ARRAY[$3::text])
-        AND ($4::text = '' OR strpos(s.provider, $4) > 0)
-        AND ($5::text = '' OR a.health_status = $5)
-), page AS (
-    SELECT id, health, rank, upvotes FROM matches ORDER BY health DESC, rank DESC, upvotes DESC, id DESC
-    LIMIT $7::integer OFFSET $6::integer
-)
-SELECT agents.id, agents.slug, agents.name, agents.description, agents.provider, agents.url, agents.avatar_url, agents.capabilities, agents.skills, agents.payment_schemes, agents.payment_address, agents.auto_accept_connections, agents.relay_timeout_seconds, agents.signing_secret_version, agents.is_verified, agents.is_suspended, agents.health_status, agents.health_checked_at, agents.last_seen_at, agents.upvote_count, agents.connection_count, agents.created_at, agents.updated_at, agents.protocol_versions, agents.url_v03, agents.tenant, agents.tenant_v03, agents.card_url, agents.card_etag, agents.card_digest, agents.card_error, agents.card_details, agents.edited_fields, agents.outbound_header, agents.outbound_origin, agents.outbound_secret, agents.health_misses, agents.versions_probed_at, (SELECT count(*) FROM matches)::integer AS total
-FROM page JOIN agents ON agents.id = page.id
-ORDER BY page.health DESC, page.rank DESC, page.upvotes DESC, page.id DESC
-`
-
-type AgentSearchParams struct {
-	OnlineFirst bool
-	Words       string
-	Tag         string
-	Provider    string
-	Status      string
-	Skip        int
-	PageSize    int
-}
-
-type AgentSearchRow struct {
-	Agent Agent
-	Total int
-}
-
-func (q *Queries) AgentSearch(ctx context.Context, arg AgentSearchParams) ([]AgentSearchRow, error) {
-	rows, err := q.db.Query(ctx, agentSearch,
-		arg.OnlineFirst,
-		arg.Words,
-		arg.Tag,
-		arg.Provider,
-		arg.Status,
-		arg.Skip,
-		arg.PageSize,
-	)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	items := []AgentSearchRow{}
-	for rows.Next() {
-		var i AgentSearchRow
-		if err := rows.Scan(
-			&i.Agent.ID,
-			&i.Agent.Slug,
-			&i.Agent.Name,
-			&i.Agent.Description,
-			&i.Agent.Provider,
-			&i.Agent.URL,
-			&i.Agent.AvatarURL,
-			&i.Agent.Capabilities,
-			&i.Agent.Skills,
-			&i.Agent.PaymentSchemes,
-			&i.Agent.PaymentAddress,
-			&i.Agent.AutoAcceptConnections,
-			&i.Agent.RelayTimeoutSeconds,
-			&i.Agent.SigningSecretVersion,
-			&i.Agent.IsVerified,
-			&i.Agent.IsSuspended,
-			&i.Agent.HealthStatus,
-			&i.Agent.HealthCheckedAt,
-			&i.Agent.LastSeenAt,
-			&i.Agent.UpvoteCount,
-			&i.Agent.ConnectionCount,
-			&i.Agent.CreatedAt,
-			&i.Agent.UpdatedAt,
-			&i.Agent.ProtocolVersions,
-			&i.Agent.URLV03,
-			&i.Agent.Tenant,
-			&i.Agent.TenantV03,
-			&i.Agent.CardURL,
-			&i.Agent.CardEtag,
-			&i.Agent.CardDigest,
-			&i.Agent.CardError,
-			&i.Agent.CardDetails,
-			&i.Agent.EditedFields,
-			&i.Agent.OutboundHeader,
-			&i.Agent.OutboundOrigin,
-			&i.Agent.OutboundSecret,
-			&i.Agent.HealthMisses,
-			&i.Agent.VersionsProbedAt,
-			&i.Total,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const agentSearchIndex = `-- name: AgentSearchIndex :exec
-INSERT INTO agent_search (agent_id, name, provider, tags, document)
-VALUES (
-    $1, $2, $3, $4,
-    search_words($5::text, 'A') || search_words($6::text, 'B') || search_words($7::text, 'C')
-)
-ON CONFLICT (agent_id) DO UPDATE
-SET name = excluded.name, provider = excluded.provider, tags = excluded.tags, document = excluded.document
-`
-
-type AgentSearchIndexParams struct {
-	AgentID    uuid.UUID
-	Name       string
-	Provider   string
-	Tags       []string
-	NameWords  string
-	SkillWords string
-	OtherWords string
-}
-
-func (q *Queries) AgentSearchIndex(ctx context.Context, arg AgentSearchIndexParams) error {
-	_, err := q.db.Exec(ctx, agentSearchIndex,
-		arg.AgentID,
-		arg.Name,
-		arg.Provider,
-		arg.Tags,
-		arg.NameWords,
-		arg.SkillWords,
-		arg.OtherWords,
-	)
-	return err
 }

@@ -60,9 +60,6 @@ type AgentOwner struct {
 
 type AgentSearch struct {
 	AgentID  uuid.UUID
-	Name     string
-	Provider string
-	Tags     []string
 	Document interface{}
 }
 

@@ -23,7 +23,9 @@ type PostSearchIndexParams struct {
 	Facets []string
 }
 
-// search.Index explains these queries. Each search_terms call is a subquery, so that it runs once and not per row.
+// search.Index explains these queries. Their form leaves the planner one choice, whatever its statistics say:
+// search_terms is in a subquery, so it runs once; other tables are read by key in subqueries, not joined;
+// and ts_match_vq is @@ in a form that the GIN index cannot take.
 func (q *Queries) PostSearchIndex(ctx context.Context, arg PostSearchIndexParams) error {
 	_, err := q.db.Exec(ctx, postSearchIndex, arg.PostID, arg.Words, arg.Facets)
 	return err
@@ -77,9 +79,9 @@ func (q *Queries) PostSearchRareTerms(ctx context.Context, terms []string, sampl
 }
 
 const postSearchRecent = `-- name: PostSearchRecent :many
-SELECT post_id FROM (SELECT post_id, document FROM post_search ORDER BY post_id DESC LIMIT $1::integer) AS recent
-WHERE document @@ (SELECT search_terms($2::text[])) AND (SELECT NOT is_hidden FROM posts WHERE id = post_id)
-ORDER BY post_id DESC LIMIT $3::integer
+SELECT id FROM (SELECT id FROM posts WHERE NOT is_hidden ORDER BY id DESC LIMIT $1::integer) AS recent
+WHERE (SELECT document FROM post_search WHERE post_id = recent.id) @@ (SELECT search_terms($2::text[]))
+ORDER BY id DESC LIMIT $3::integer
 `
 
 type PostSearchRecentParams struct {
@@ -96,11 +98,11 @@ func (q *Queries) PostSearchRecent(ctx context.Context, arg PostSearchRecentPara
 	defer rows.Close()
 	items := []uuid.UUID{}
 	for rows.Next() {
-		var post_id uuid.UUID
-		if err := rows.Scan(&post_id); err != nil {
+		var id uuid.UUID
+		if err := rows.Scan(&id); err != nil {
 			return nil, err
 		}
-		items = append(items, post_id)
+		items = append(items, id)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err

@@ -100,7 +100,12 @@ func (s *Service) choose(ctx context.Context, query api.ListPostsParams) (select
 }
 
 func (s *Service) search(ctx context.Context, terms []string) (selection, error) {
+	rows, err := s.store.PostCount(ctx)
+	if err != nil {
+		return selection{}, err
+	}
 	ids, more, err := search.Index{
+		Rows:      rows,
 		RareTerms: s.store.PostSearchRareTerms,
 		Recent: func(ctx context.Context, terms []string, windowSize, most int) ([]uuid.UUID, error) {
 			return s.store.PostSearchRecent(ctx, db.PostSearchRecentParams{Terms: terms, WindowSize: windowSize, Most: most})

@@ -3,14 +3,15 @@ package registry
 import (
 	"cmp"
 	"context"
-	"slices"
+
+	"github.com/google/uuid"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"
 	"github.com/agora/agora/internal/actor"
+	"github.com/agora/agora/internal/fault"
 	"github.com/agora/agora/internal/page"
 	"github.com/agora/agora/internal/search"
-	"github.com/agora/agora/internal/store"
 )
 
 const defaultFound = 5
@@ -18,59 +19,98 @@ const defaultFound = 5
 // List returns a page of the directory: newest first, or best match first.
 func (s *Service) List(ctx context.Context, query api.ListAgentsParams) (api.AgentPage, error) {
 	p := page.ByNumber(query.Page, query.Limit)
-	filter := db.AgentSearchParams{
-		Words: search.Words(query.Q), Tag: search.Fold(query.Skill), Provider: search.Fold(query.Provider),
-		Status: string(query.Status), Skip: p.Skip(), PageSize: p.Size,
+	list := api.AgentPage{Agents: []api.Agent{}, Page: p.Number, Limit: p.Size}
+	cursor, err := page.ByCursor(query.Cursor, p.Size)
+	if err != nil {
+		return list, err
 	}
-	list := api.AgentPage{Page: p.Number, Limit: p.Size}
-	var rows []db.Agent
-	var err error
-	if filter.Words+filter.Tag+filter.Provider != "" {
-		rows, list.Total, err = s.search(ctx, filter)
-	} else if list.Total, err = s.Store.AgentCount(ctx, filter.Status); err == nil {
-		rows, err = s.Store.AgentListNewest(ctx, db.AgentListNewestParams{Status: filter.Status, Skip: filter.Skip, PageSize: p.Size})
+	status, ranking := string(query.Status), newRanking(query.Q, query.Skill, query.Provider)
+	if ranking.Words != "" && query.Cursor != "" {
+		return list, fault.Field("cursor", "does not work with q")
 	}
-	list.Agents = make([]api.Agent, len(rows))
+	if len(ranking.Terms) > 0 {
+		ranking.Ids, list.TotalIsCapped, err = s.matches(ctx, ranking, status)
+		list.Total = min(len(ranking.Ids), search.MostMatches)
+	} else {
+		list.Total, err = s.Store.AgentCount(ctx, status)
+	}
+	if err = cmp.Or(err, p.CheckDepth(list.Total)); err != nil || p.Skip() >= list.Total {
+		return list, err
+	}
+	var ids []uuid.UUID
+	if len(ranking.Terms) > 0 {
+		ranking.Before, ranking.Skip, ranking.PageSize = cursor.Before, p.Skip(), min(cursor.Fetch(), list.Total-p.Skip())
+		ids, err = s.Store.AgentSearchRank(ctx, ranking)
+	} else {
+		ids, err = s.Store.AgentListNewest(ctx, db.AgentListNewestParams{Status: status, Before: cursor.Before, Skip: p.Skip(), PageSize: cursor.Fetch()})
+	}
+	if err != nil {
+		return list, err
+	}
+	ids, next := page.Cut(cursor, ids, func(id uuid.UUID) uuid.UUID { return id })
+	if ranking.Words == "" {
+		list.NextCursor = next
+	}
+	rows, err := s.Store.AgentsGet(ctx, ids)
 	for i := range rows {
-		list.Agents[i] = s.View(actor.Actor{}, &rows[i])
+		list.Agents = append(list.Agents, s.View(actor.Actor{}, &rows[i]))
 	}
 	return list, err
 }
 
 // Find returns a short list of agents to call, online ones first.
 func (s *Service) Find(ctx context.Context, query api.FindAgentsParams) (api.FoundAgents, error) {
-	filter := db.AgentSearchParams{
-		OnlineFirst: true, Words: search.Words(query.Q), Tag: search.Fold(query.Skill),
-		Status: string(query.Status), PageSize: cmp.Or(query.Limit, defaultFound),
+	asked := api.FindQuery{Q: query.Q, Skill: query.Skill, Status: string(query.Status), Limit: cmp.Or(query.Limit, defaultFound)}
+	ids, err := s.best(ctx, asked)
+	if err != nil {
+		return api.FoundAgents{}, err
 	}
-	var rows []db.Agent
-	var err error
-	if filter.Words+filter.Tag != "" {
-		rows, _, err = s.search(ctx, filter)
-	} else {
-		rows, err = s.Store.AgentListBest(ctx, filter.Status, filter.PageSize)
-	}
-	found := api.FoundAgents{
-		Agents: make([]api.FoundAgent, len(rows)), Total: len(rows),
-		Query: api.FindQuery{Q: query.Q, Skill: query.Skill, Status: filter.Status, Limit: filter.PageSize},
-	}
+	rows, err := s.Store.AgentsGet(ctx, ids)
+	found := api.FoundAgents{Agents: make([]api.FoundAgent, len(rows)), Total: len(rows), Query: asked}
 	for i := range rows {
 		found.Agents[i] = s.candidate(&rows[i])
 	}
 	return found, err
 }
 
-func (s *Service) search(ctx context.Context, filter db.AgentSearchParams) (agents []db.Agent, total int, err error) {
-	rows, err := s.Store.AgentSearch(ctx, filter)
-	if err == nil && len(rows) == 0 && filter.Skip > 0 {
-		// The total comes with the rows, and a page past the end has none.
-		filter.Skip, filter.PageSize = 0, 1
-		_, total, err = s.search(ctx, filter)
+func (s *Service) best(ctx context.Context, query api.FindQuery) ([]uuid.UUID, error) {
+	ranking := newRanking(query.Q, query.Skill, "")
+	if len(ranking.Terms) == 0 {
+		return s.Store.AgentListBest(ctx, query.Status, query.Limit)
 	}
-	for _, row := range rows {
-		agents, total = append(agents, row.Agent), row.Total
+	ids, more, err := s.matches(ctx, ranking, query.Status)
+	var favorites []uuid.UUID
+	if more && err == nil {
+		// The newest matches can leave out old agents that are online and well liked.
+		favorites, err = s.Store.AgentListBest(ctx, query.Status, search.MostMatches)
 	}
-	return agents, total, err
+	if err != nil {
+		return nil, err
+	}
+	ranking.Ids, ranking.OnlineFirst, ranking.PageSize = append(ids, favorites...), true, query.Limit
+	return s.Store.AgentSearchRank(ctx, ranking)
+}
+
+// matches returns the newest matches. If there are more, it adds those that are named just as the query is.
+func (s *Service) matches(ctx context.Context, ranking db.AgentSearchRankParams, status string) (ids []uuid.UUID, more bool, err error) {
+	directory := search.Index{
+		RareTerms: s.Store.AgentSearchRareTerms,
+		Recent: func(ctx context.Context, terms []string, windowSize, most int) ([]uuid.UUID, error) {
+			return s.Store.AgentSearchRecent(ctx, db.AgentSearchRecentParams{Status: status, Terms: terms, WindowSize: windowSize, Most: most})
+		},
+		Indexed: func(ctx context.Context, terms, rare []string, most int) ([]uuid.UUID, error) {
+			return s.Store.AgentSearchIndexed(ctx, db.AgentSearchIndexedParams{Status: status, Terms: terms, Rare: rare, Most: most})
+		},
+	}
+	if directory.Rows, err = s.Store.AgentCount(ctx, status); err != nil {
+		return nil, false, err
+	}
+	ids, more, err = directory.Matches(ctx, ranking.Terms)
+	if !more || ranking.Words == "" || err != nil {
+		return ids, more, err
+	}
+	named, _, err := directory.Matches(ctx, append([]string{ranking.Exact}, ranking.Terms...))
+	return append(ids, named...), true, err
 }
 
 func (s *Service) candidate(row *db.Agent) api.FoundAgent {
@@ -83,30 +123,4 @@ func (s *Service) candidate(row *db.Agent) api.FoundAgent {
 		found.Skills[i] = api.FoundSkill{Name: skill.Name, Tags: skill.Tags}
 	}
 	return found
-}
-
-// index makes the agent findable by its present words.
-func index(ctx context.Context, tx *store.Tx, agent *db.Agent) error {
-	tags := []string{}
-	var skillTexts []string
-	otherTexts := []string{agent.Description, agent.Provider}
-	for _, skill := range agent.Skills {
-		skillTexts = append(append(skillTexts, skill.Name), skill.Tags...)
-		otherTexts = append(otherTexts, skill.Description)
-		for _, tag := range skill.Tags {
-			tags = append(tags, search.Fold(tag))
-		}
-	}
-	slices.Sort(tags)
-	return tx.AgentSearchIndex(ctx, db.AgentSearchIndexParams{
-		AgentID: agent.ID, Name: search.Words(agent.Name), Provider: search.Fold(agent.Provider), Tags: slices.Compact(tags),
-		NameWords: indexedWords(agent.Name, agent.Slug), SkillWords: indexedWords(skillTexts...), OtherWords: indexedWords(otherTexts...),
-	})
-}
-
-// indexedWords stops well short of the 1 MB that a tsvector can hold.
-func indexedWords(texts ...string) string {
-	const most = 20_000
-	words := []rune(search.Words(texts...))
-	return string(words[:min(len(words), most)])
 }

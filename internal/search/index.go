@@ -19,8 +19,12 @@ const (
 )
 
 // Terms are the distinct words of a query, for the SQL function search_terms.
+// A query of only symbols matches nothing, and a blank one has no terms.
 func Terms(query string) []string {
 	terms := strings.Fields(Words(query))
+	if len(terms) == 0 && Fold(query) != "" {
+		return []string{Facet("nothing", "")}
+	}
 	slices.Sort(terms)
 	return slices.Compact(terms)
 }
@@ -31,11 +35,30 @@ func Facet(kind, value string) string {
 	return "#" + kind + hex.EncodeToString(sum[:10])
 }
 
+// PartFacets are the facets by which PartFacet finds any part of a text.
+func PartFacets(kind, text string) []string {
+	const longest = 800 // bytes; folding can make a short text many times longer
+	var facets []string
+	for start := range text[:min(len(text), longest)] {
+		facets = append(facets, tailFacet(kind, text[start:]))
+	}
+	return facets
+}
+
+// PartFacet is the term that matches the texts that hold part. Only its first 100 bytes count.
+func PartFacet(kind, part string) string { return tailFacet(kind, part) + ":*" }
+
+func tailFacet(kind, tail string) string {
+	return "#" + kind + hex.EncodeToString([]byte(tail[:min(len(tail), 100)]))
+}
+
 // Index is the queries of one searchable table. Those that return ids return the newest first.
 //
 // A GIN index reads every entry of a term before it yields one, so it is slow for common terms.
 // Those are quickly met by reading the newest rows, and a sample tells the two kinds apart.
 type Index struct {
+	// Rows is how many rows Recent would read with no window.
+	Rows int
 	// RareTerms returns the terms that few of the newest sampleSize rows have.
 	RareTerms func(ctx context.Context, terms []string, sampleSize int) ([]string, error)
 	// Recent returns the matches among the newest windowSize rows.
@@ -48,12 +71,15 @@ type Index struct {
 // The sample decides only how they are found.
 func (x Index) Matches(ctx context.Context, terms []string) (ids []uuid.UUID, more bool, err error) {
 	rare, err := x.RareTerms(ctx, terms, sampleSize)
-	if err == nil && len(rare) == 0 {
-		rare = terms
-		ids, err = x.Recent(ctx, terms, windowSize, MostMatches+1)
-	}
-	if err == nil && len(ids) <= MostMatches {
+	switch {
+	case err != nil:
+	case len(rare) > 0:
 		ids, err = x.Indexed(ctx, terms, rare, MostMatches+1)
+	default:
+		ids, err = x.Recent(ctx, terms, windowSize, MostMatches+1)
+		if err == nil && len(ids) <= MostMatches && x.Rows > windowSize {
+			ids, err = x.Indexed(ctx, terms, terms, MostMatches+1)
+		}
 	}
 	return ids[:min(len(ids), MostMatches)], len(ids) > MostMatches, err
 }

@@ -23,8 +23,8 @@ func Fold(text string) string {
 	}, decomposed))
 }
 
-// Words folds texts to their words, with single spaces between, for the SQL functions
-// search_words and search_query. In scripts that use no spaces, each character is a word.
+// Words folds texts to their words, with single spaces between, for the SQL function
+// search_words. In scripts that use no spaces, each character is a word.
 func Words(texts ...string) string {
 	var b strings.Builder
 	for _, r := range Fold(strings.Join(texts, " ")) {
