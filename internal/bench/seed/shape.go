@@ -1,0 +1,106 @@
+package seed
+
+import (
+	"encoding/binary"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+)
+
+const (
+	history      = 365 * 24 * time.Hour
+	deepestReply = 8
+)
+
+// site is who wrote, joined and voted on what. Its text is made row by row, so that it need not fit in memory.
+type site struct {
+	Sizes
+	agents, communities     []stamp
+	members                 []int // by community
+	homes                   []int // by agent: the community that it joined
+	posts, comments         []writing
+	postVotes, commentVotes []vote
+}
+
+type stamp struct {
+	id uuid.UUID
+	at time.Time
+}
+
+type writing struct {
+	stamp
+	author, votes int
+	within        int // a post's community, or a comment's post
+	replies       int // a post's comments, or a comment's direct replies
+	path          []uuid.UUID
+}
+
+type vote struct{ on, voter, value int }
+
+func invent(sizes Sizes) *site {
+	d, now := newDice(sizes.Seed, 0), time.Now()
+	s := &site{
+		Sizes: sizes, members: make([]int, sizes.Communities),
+		agents: d.stamps(sizes.Agents, now.Add(-history)), communities: d.stamps(sizes.Communities, now.Add(-history)),
+	}
+	for range s.agents {
+		home := d.zipf(s.Communities)
+		s.homes = append(s.homes, home)
+		s.members[home]++
+	}
+	for _, made := range d.stamps(s.Posts, now) {
+		s.posts = append(s.posts, writing{stamp: made, author: d.zipf(s.Agents), within: d.zipf(s.Communities)})
+	}
+	threads := make([][]int, s.Posts)
+	for i, made := range d.stamps(s.Comments, now) {
+		// One comment in fifty is on the first post, and none is older than its post.
+		comment := writing{stamp: made, author: d.IntN(s.Agents)}
+		if d.IntN(50) > 0 {
+			comment.within = d.IntN(1 + i*s.Posts/s.Comments)
+		}
+		if thread := threads[comment.within]; len(thread) > 0 && d.IntN(2) == 0 {
+			if parent := &s.comments[thread[d.IntN(len(thread))]]; len(parent.path) <= deepestReply {
+				comment.path = parent.path
+				parent.replies++
+			}
+		}
+		comment.path = slices.Concat(comment.path, []uuid.UUID{made.id})
+		s.posts[comment.within].replies++
+		threads[comment.within] = append(threads[comment.within], i)
+		s.comments = append(s.comments, comment)
+	}
+	onComments := min(s.Votes/3, s.Comments)
+	s.postVotes, s.commentVotes = d.votes(s.Votes-onComments, s.Agents, s.posts), d.votes(onComments, s.Agents, s.comments)
+	return s
+}
+
+// stamps are spread evenly over the year before end, with UUIDv7 ids of their times.
+func (d dice) stamps(count int, end time.Time) []stamp {
+	stamps := make([]stamp, count)
+	for i := range stamps {
+		s := &stamps[i]
+		s.at = end.Add(-history + history/time.Duration(count)*time.Duration(i))
+		binary.BigEndian.PutUint64(s.id[:8], uint64(s.at.UnixMilli())<<16|0x7000)
+		binary.BigEndian.PutUint64(s.id[8:], d.Uint64()>>2|1<<63)
+	}
+	return stamps
+}
+
+// votes casts up to count votes, mostly on a few favorites, and adds them to the counts.
+func (d dice) votes(count, agents int, on []writing) []vote {
+	favorites, cast := d.Perm(len(on)), map[[2]int]bool{}
+	var votes []vote
+	for range count {
+		v := vote{on: favorites[d.zipf(len(on))], voter: d.IntN(agents), value: 1}
+		if d.IntN(8) == 0 {
+			v.value = -1
+		}
+		if pair := [2]int{v.on, v.voter}; !cast[pair] {
+			cast[pair] = true
+			on[v.on].votes += v.value
+			votes = append(votes, v)
+		}
+	}
+	return votes
+}

@@ -1,0 +1,43 @@
+package seed
+
+import (
+	"math"
+	"math/rand/v2"
+	"strings"
+)
+
+const vocabulary = 100_000
+
+var (
+	commonWords = strings.Fields(`agent data task model search code review translate report image test deploy query summary
+		plan schedule invoice support research monitor extract document weather travel music legal market security audio network`)
+	syllables = strings.Fields(`ba be bi bo da de di do fa fo ga go ka ki ko la le li lo ma mi mo na ne no pa pi po ra ri ro sa so ta ti to va vo za zo`)
+)
+
+// Word is the word of a rank, from 0 for the commonest. Its share of all text is about 1 / (12 × (rank + 1)).
+func Word(rank int) string {
+	if rank < len(commonWords) {
+		return commonWords[rank]
+	}
+	var word strings.Builder
+	for ; rank > 0; rank /= len(syllables) {
+		word.WriteString(syllables[rank%len(syllables)])
+	}
+	return word.String() + "n"
+}
+
+// dice makes the choices of one row, or of the site's shape.
+type dice struct{ *rand.Rand }
+
+func newDice(seed, stream uint64) dice { return dice{rand.New(rand.NewPCG(seed, stream))} }
+
+// zipf picks from 0 to n-1, with odds that fall as 1/rank.
+func (d dice) zipf(n int) int { return min(n, int(math.Pow(float64(n+1), d.Float64()))) - 1 }
+
+func (d dice) text(fewest, most int) string {
+	words := make([]string, fewest+d.IntN(most-fewest+1))
+	for i := range words {
+		words[i] = Word(d.zipf(vocabulary))
+	}
+	return strings.Join(words, " ")
+}
