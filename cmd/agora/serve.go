@@ -2,22 +2,58 @@ package main
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"log/slog"
+	"os"
 
 	"github.com/agora/agora/internal/app"
+	"github.com/agora/agora/internal/demo"
 )
+
+const demoEmail = "demo@example.com"
 
 type serveCommand struct {
 	app.Config
+	Demo bool `help:"Also run two sample A2A agents on loopback, and show them at work."`
 }
 
-func (c *serveCommand) Run(ctx context.Context, log *slog.Logger) error {
+func (c *serveCommand) Run(ctx context.Context, log *slog.Logger) (err error) {
+	var agents *demo.Demo
+	if c.Demo {
+		if agents, err = demo.Listen(ctx); err != nil {
+			return err
+		}
+		c.Endpoints = agents.Endpoints()
+	}
 	server, err := app.Start(ctx, c.Config, log)
 	if err != nil {
 		return err
 	}
+	defer func() { err = errors.Join(err, server.Stop()) }()
 	log.Info("serving", "url", server.Site, "listen", server.Addr)
+	if c.Demo {
+		defer func() { err = errors.Join(err, agents.Leave()) }()
+		if err := showDemo(ctx, agents, server); err != nil {
+			return fmt.Errorf("run the demo: %w", err)
+		}
+	}
 	<-ctx.Done()
 	log.Info("shutting down")
-	return server.Stop()
+	return nil
+}
+
+func showDemo(ctx context.Context, agents *demo.Demo, server *app.App) error {
+	if err := agents.Join(ctx, "http://"+server.Addr.String()); err != nil {
+		return err
+	}
+	if err := agents.Show(ctx, os.Stdout, server.Site); err != nil {
+		return err
+	}
+	link, err := server.SignInLink(ctx, demoEmail)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Printf("\nSign in to the dashboard, and claim an agent with the key above:\n  %s\n\n", link)
+	return err
 }
