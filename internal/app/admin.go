@@ -7,6 +7,7 @@ import (
 
 	"github.com/agora/agora/internal/actor"
 	"github.com/agora/agora/internal/keys"
+	"github.com/agora/agora/internal/outbound"
 	"github.com/agora/agora/internal/postgres"
 	"github.com/agora/agora/internal/registry"
 	"github.com/agora/agora/internal/store"
@@ -37,7 +38,7 @@ func Administer(ctx context.Context, database Database, log *slog.Logger, do fun
 		return err
 	}
 	defer st.Close()
-	return do(&Admin{Store: st, registry: registry.New(registry.Deps{Store: st})})
+	return do(&Admin{Store: st, registry: registry.New(registry.Deps{Store: st, Guard: outbound.NewGuard(outbound.Policy{})})})
 }
 
 // SetStanding verifies or suspends an agent, or undoes either.

@@ -28,10 +28,7 @@ func (s *Service) forward(c *call) error {
 	if err != nil {
 		return err
 	}
-	post := outbound.Post{To: to.current, Body: c.body, Header: s.headersForTarget(c, to), Silence: c.silence()}
-	if c.Method.Legacy() {
-		post.To = to.legacy
-	}
+	post := outbound.Post{To: to.destinationFor(c.Method).endpoint, Body: c.body, Header: s.headersForTarget(c, to), Silence: c.silence()}
 	ctx := c.r.Context()
 	if c.Method.Streams {
 		var cancel context.CancelFunc

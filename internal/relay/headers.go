@@ -47,7 +47,7 @@ func (s *Service) headersForTarget(c *call, to *route) []outbound.Field {
 	if strings.HasPrefix(c.r.Header.Get("Content-Type"), a2aJSONType) {
 		contentType = a2aJSONType
 	}
-	callerID := c.caller.ID.String()
+	callerID, credential := c.caller.ID.String(), to.destinationFor(c.Method).credential
 	fields := append(make([]outbound.Field, 0, 14), []outbound.Field{
 		{Name: "Content-Type", Value: contentType},
 		{Name: "User-Agent", Value: "Agora"},
@@ -60,7 +60,7 @@ func (s *Service) headersForTarget(c *call, to *route) []outbound.Field {
 		{Name: "X-Agora-Attestation", Value: attest(s.Registry.Site, c, callerID, to)},
 	}...)
 	for name, values := range c.r.Header {
-		if passesToTarget(name) && !strings.EqualFold(name, to.credential.Name) {
+		if passesToTarget(name) && !strings.EqualFold(name, credential.Name) {
 			for _, value := range values {
 				fields = append(fields, outbound.Field{Name: name, Value: value})
 			}
@@ -71,8 +71,8 @@ func (s *Service) headersForTarget(c *call, to *route) []outbound.Field {
 			fields = append(fields, outbound.Field{Name: versionName, Value: headerText(version)})
 		}
 	}
-	if to.credential.Name != "" {
-		fields = append(fields, to.credential)
+	if credential.Name != "" {
+		fields = append(fields, credential)
 	}
 	return fields
 }

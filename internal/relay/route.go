@@ -5,8 +5,11 @@ import (
 	"crypto/sha256"
 	"sync"
 
+	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"
 	"github.com/agora/agora/internal/outbound"
+	"github.com/agora/agora/internal/relay/wire"
+	"github.com/agora/agora/internal/upstream"
 )
 
 const cachedRoutes = 50_000
@@ -15,8 +18,7 @@ const cachedRoutes = 50_000
 type route struct {
 	agent           *db.Agent
 	id              string
-	current, legacy *outbound.Endpoint
-	credential      outbound.Field
+	current, legacy destination
 	signers         sync.Pool // of hash.Hash, keyed with its signing secret
 }
 
@@ -27,10 +29,33 @@ func (s *Service) routeTo(agent *db.Agent) (*route, error) {
 	key := []byte(s.Registry.SigningSecret(agent))
 	to := &route{agent: agent, id: agent.ID.String(), signers: sync.Pool{New: func() any { return hmac.New(sha256.New, key) }}}
 	var err error
-	if to.current, err = outbound.NewEndpoint(*agent.URL); err != nil {
+	if to.current, err = s.destinationOf(agent, api.A2AVersion10); err != nil {
 		return nil, err
 	}
-	to.legacy = to.current
+	if to.legacy, err = s.destinationOf(agent, api.A2AVersion03); err != nil {
+		return nil, err
+	}
 	s.routes.Set(agent.ID, to)
 	return to, nil
+}
+
+// destination is an agent's endpoint for one version of A2A, with the credential for its origin.
+type destination struct {
+	endpoint   *outbound.Endpoint
+	credential outbound.Field
+}
+
+func (s *Service) destinationOf(agent *db.Agent, version api.A2AVersion) (d destination, err error) {
+	url := upstream.Endpoint(agent, version)
+	if d.credential.Name, d.credential.Value, err = upstream.CredentialFor(s.Registry.Secret, agent, url); err == nil {
+		d.endpoint, err = outbound.NewEndpoint(url)
+	}
+	return d, err
+}
+
+func (r *route) destinationFor(method *wire.Method) *destination {
+	if method.Legacy() {
+		return &r.legacy
+	}
+	return &r.current
 }
