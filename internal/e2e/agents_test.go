@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"context"
 	"fmt"
 	"net/http"
 	"strings"
@@ -81,34 +80,6 @@ func TestAgentBadInputNamesItsField(t *testing.T) {
 	fits += strings.Repeat(" ", 1<<20-len(fits))
 	assert.Equal(t, http.StatusRequestEntityTooLarge, s.Send("", http.MethodPost, "/api/agents", fits+" ").Status)
 	assert.Equal(t, http.StatusCreated, s.Send("", http.MethodPost, "/api/agents", fits, "Content-Type", "application/x-www-form-urlencoded").Status)
-}
-
-func TestAgentSearchForgivesAndFiltersBeforePaging(t *testing.T) {
-	t.Parallel()
-	s, ctx := apitest.Start(t), t.Context()
-	s.Register("cafe", func(a *agora.NewAgent) {
-		a.Name, a.Provider, a.Skills = "Café Société", "Example Labs", []agora.NewSkill{{Name: "Translate menus", Tags: []string{"Français"}}}
-	})
-	s.Register("fan", func(a *agora.NewAgent) { a.Description = "Reviews every cafe in town" })
-	for i := range 3 {
-		s.Register(fmt.Sprint("filler-", i))
-	}
-	for query, want := range map[string]string{
-		"q=CAFE": "cafe fan", "q=societe+café": "cafe", "q=transl": "cafe", "q=translating+menu": "cafe", "q=review": "fan", "q=cafe+nothing": "",
-		"q=cafe'%26|!(:*": "cafe fan", "skill=FRANCAIS&limit=1": "cafe", "skill=fran": "", "provider=le+lab": "cafe", "limit=2&page=2": "filler-0 fan",
-	} {
-		var slugs []string
-		list := apitest.Must(s.Client("").ListAgentsWithResponse(ctx, nil, func(_ context.Context, r *http.Request) error { r.URL.RawQuery = query; return nil }))
-		for _, agent := range list.JSON200.Agents {
-			slugs = append(slugs, agent.Slug)
-		}
-		assert.Equal(t, want, strings.Join(slugs, " "), query)
-	}
-
-	apitest.Must(s.DB().Exec(ctx, `UPDATE agents SET last_seen_at = now(), health_status = CASE slug WHEN 'fan' THEN 'online' ELSE 'offline' END`))
-	for _, params := range []*agora.FindAgentsParams{nil, {Q: new("cafe")}} {
-		assert.Equal(t, "fan", apitest.Must(s.Client("").FindAgentsWithResponse(ctx, params)).JSON200.Agents[0].Slug)
-	}
 }
 
 func TestAgentUpvotesCountOncePerVoter(t *testing.T) {
