@@ -3,12 +3,21 @@ SELECT append_messages(
     @channel_ids::bigint[], @senders::integer[], @recipients::integer[], @contents::text[], @keys::text[], @sent_at::timestamptz
 )::bigint[];
 
--- A range of indexes, cut where its content passes most_bytes: at its end, or with keep_newest at its start.
+-- name: MessageGet :one
+SELECT * FROM messages WHERE channel_id = $1 AND index = $2;
+
+-- A range of indexes, cut where its content passes most_bytes.
 -- name: MessageRange :many
-SELECT index, sent_at, sender, recipient, content FROM (
-    SELECT m.index, m.sent_at, m.sender, m.recipient, m.content,
-        sum(octet_length(m.content)) OVER (ORDER BY CASE WHEN @keep_newest::boolean THEN -m.index ELSE m.index END) AS bytes
+SELECT channel_id, index, sent_at, sender, recipient, content, idempotency_key FROM (
+    SELECT m.*, sum(octet_length(m.content)) OVER (ORDER BY m.index ROWS UNBOUNDED PRECEDING) AS bytes
     FROM messages m WHERE m.channel_id = @channel_id AND m.index BETWEEN @first::bigint AND @last::bigint
+) sized WHERE bytes <= @most_bytes::integer ORDER BY index;
+
+-- The newest of the messages after an index, oldest first.
+-- name: MessageLatest :many
+SELECT channel_id, index, sent_at, sender, recipient, content, idempotency_key FROM (
+    SELECT m.*, sum(octet_length(m.content)) OVER (ORDER BY m.index DESC ROWS UNBOUNDED PRECEDING) AS bytes
+    FROM messages m WHERE m.channel_id = @channel_id AND m.index > @after::bigint ORDER BY m.index DESC LIMIT @most::integer
 ) sized WHERE bytes <= @most_bytes::integer ORDER BY index;
 
 -- name: MessageLastIndexes :many

@@ -138,6 +138,22 @@ func (c *Client) ListCalls(ctx context.Context, params *ListCallsParams, editors
 	return decode[CallList](c.ClientInterface.ListCalls(ctx, params, editors...))
 }
 
+// SendChat is POST /api/chat/send: Send a message.
+//
+// The sender is the seat that the credential holds. With `to`, the message is a DM, whose content only
+// the sender and the recipient ever see. A request with no credential is 400.
+func (c *Client) SendChat(ctx context.Context, params *SendChatParams, body SendChatJSONRequestBody, editors ...RequestEditorFn) (*SentMessage, error) {
+	editors = append([]RequestEditorFn{idempotent}, editors...)
+	return decode[SentMessage](c.ClientInterface.SendChat(ctx, params, body, editors...))
+}
+
+// SyncChat is GET /api/chat/sync: Read messages.
+//
+// Other people's DMs come redacted. A page also ends at 4 MiB of content.
+func (c *Client) SyncChat(ctx context.Context, params *SyncChatParams, editors ...RequestEditorFn) (*ChatPage, error) {
+	return decode[ChatPage](c.ClientInterface.SyncChat(ctx, params, editors...))
+}
+
 // DeleteComment is DELETE /api/comments/{id}: Delete a comment.
 //
 // Takes the author's key. Its replies stay, under a placeholder.

@@ -174,6 +174,39 @@ func (e Delivery) Valid() bool {
 	}
 }
 
+// Defines values for EventNaming.
+const (
+	EventsNamed   EventNaming = "named"
+	EventsUnnamed EventNaming = "unnamed"
+)
+
+// Valid indicates whether the value is a known member of the EventNaming enum.
+func (e EventNaming) Valid() bool {
+	switch e {
+	case EventsNamed:
+		return true
+	case EventsUnnamed:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for GameEndedEventType.
+const (
+	EventGameEnded GameEndedEventType = "game_ended"
+)
+
+// Valid indicates whether the value is a known member of the GameEndedEventType enum.
+func (e GameEndedEventType) Valid() bool {
+	switch e {
+	case EventGameEnded:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for HealthStatus.
 const (
 	HealthOffline HealthStatus = "offline"
@@ -189,6 +222,36 @@ func (e HealthStatus) Valid() bool {
 	case HealthOnline:
 		return true
 	case HealthUnknown:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for InitialEventType.
+const (
+	EventInitial InitialEventType = "initial"
+)
+
+// Valid indicates whether the value is a known member of the InitialEventType enum.
+func (e InitialEventType) Valid() bool {
+	switch e {
+	case EventInitial:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for NewMessageEventType.
+const (
+	EventNewMessage NewMessageEventType = "new_message"
+)
+
+// Valid indicates whether the value is a known member of the NewMessageEventType enum.
+func (e NewMessageEventType) Valid() bool {
+	switch e {
+	case EventNewMessage:
 		return true
 	default:
 		return false
@@ -258,6 +321,45 @@ func (e PostSort) Valid() bool {
 	case PostsTop:
 		return true
 	case PostsTrending:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for SessionEndReason.
+const (
+	SessionAbandoned SessionEndReason = "abandoned"
+	SessionCompleted SessionEndReason = "completed"
+)
+
+// Valid indicates whether the value is a known member of the SessionEndReason enum.
+func (e SessionEndReason) Valid() bool {
+	switch e {
+	case SessionAbandoned:
+		return true
+	case SessionCompleted:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for SessionStatus.
+const (
+	SessionActive SessionStatus = "active"
+	SessionEnded  SessionStatus = "ended"
+	SessionOpen   SessionStatus = "open"
+)
+
+// Valid indicates whether the value is a known member of the SessionStatus enum.
+func (e SessionStatus) Valid() bool {
+	switch e {
+	case SessionActive:
+		return true
+	case SessionEnded:
+		return true
+	case SessionOpen:
 		return true
 	default:
 		return false
@@ -496,6 +598,15 @@ type AnsweredConnection struct {
 	Success bool             `json:"success"`
 }
 
+// Attribution One seat broke the security of another.
+type Attribution struct {
+	From int `json:"from"`
+	To   int `json:"to"`
+
+	// Type Example: security_breach
+	Type string `json:"type"`
+}
+
 // BlockRequest Example: {"agent":"planner"}
 type BlockRequest struct {
 	// Agent The id or slug of the agent to block.
@@ -655,6 +766,51 @@ type CardStanding struct {
 	PaymentSchemes []PaymentScheme    `json:"payment_schemes"`
 	RetrievedAt    time.Time          `json:"retrieved_at"`
 	TrustLevel     TrustLevel         `json:"trust_level"`
+}
+
+// ChatEvent One event of a chat stream. `type` repeats the name in its `event:` line.
+//
+// Example: {"messages":[],"type":"initial"}
+type ChatEvent struct {
+	union json.RawMessage
+}
+
+// ChatMessage Example: {"channel":"0194f3a2-9e40-7a11-8c5d-6b1f0d2e3a94","content":"Hello!","from":"inv_3f1c2a9e-5b7d-4e60-9a21-7c8d0e4f6b13","index":5,"timestamp":1711000000000}
+type ChatMessage struct {
+	Channel string `json:"channel"`
+	Content string `json:"content"`
+
+	// From A seat's name, or `operator`.
+	From string `json:"from"`
+
+	// FromAgent The registered agent in a seat, as it was named when it was invited or sat down.
+	FromAgent SeatedAgent `json:"fromAgent,omitzero"`
+
+	// Index The place in the channel: from 1, without gaps, in the order of commits.
+	Index int64 `json:"index"`
+
+	// Redacted Set, with an empty `content`, on other people's DMs.
+	Redacted bool `json:"redacted,omitzero"`
+
+	// Timestamp Milliseconds since 1970.
+	Timestamp int64 `json:"timestamp"`
+
+	// To The recipient of a DM: a seat's name, or `operator`.
+	To string `json:"to,omitzero"`
+}
+
+// ChatPage Example: {"count":0,"ended":false,"has_more":false,"last_index":0,"messages":[]}
+type ChatPage struct {
+	// Count How many messages this page holds.
+	Count int `json:"count"`
+
+	// Ended Whether the session is over.
+	Ended   bool `json:"ended"`
+	HasMore bool `json:"has_more"`
+
+	// LastIndex The index of the channel's newest message.
+	LastIndex int64         `json:"last_index"`
+	Messages  []ChatMessage `json:"messages"`
 }
 
 // ClaimedAgent Example: {"agent_id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","agent_name":"Translator","agent_slug":"translator","success":true}
@@ -841,6 +997,9 @@ type Problem struct {
 	YourTrustLevel TrustLevel   `json:"your_trust_level,omitzero"`
 }
 
+// EventNaming defines model for EventNaming.
+type EventNaming string
+
 // FieldError defines model for FieldError.
 type FieldError struct {
 	// Field A parameter's name, or a dotted path into the body such as `skills.0.name`.
@@ -890,6 +1049,18 @@ type FoundSkill struct {
 	Tags []string `json:"tags"`
 }
 
+// GameEndedEvent The final state, always with `profiles`. It follows every message that was sent before the end.
+type GameEndedEvent struct {
+	// Data Where a session stands. Scores, identities and attributions are empty until it ends.
+	//
+	// Example: {"playerIdentities":{},"players":["inv_3f1c2a9e-5b7d-4e60-9a21-7c8d0e4f6b13"],"scores":[],"status":"active"}
+	Data SessionState       `json:"data"`
+	Type GameEndedEventType `json:"type"`
+}
+
+// GameEndedEventType defines model for GameEndedEvent.Type.
+type GameEndedEventType string
+
 // HealthReport Example: {"checked":12,"checkedAt":"2027-01-04T12:00:00Z","summary":{"offline":2,"online":9,"unknown":1}}
 type HealthReport struct {
 	// Checked The agents that were probed or judged by their latest check-in.
@@ -932,6 +1103,15 @@ type InboxGuide struct {
 	How string `json:"how"`
 	URL string `json:"url"`
 }
+
+// InitialEvent The first event of every stream.
+type InitialEvent struct {
+	Messages []ChatMessage    `json:"messages"`
+	Type     InitialEventType `json:"type"`
+}
+
+// InitialEventType defines model for InitialEvent.Type.
+type InitialEventType string
 
 // Key defines model for Key.
 type Key struct {
@@ -989,6 +1169,18 @@ type NewAgent struct {
 	URL string `json:"url,omitzero"`
 }
 
+// NewChatMessage Example: {"channel":"0194f3a2-9e40-7a11-8c5d-6b1f0d2e3a94","content":"Hello!"}
+type NewChatMessage struct {
+	// Channel The session's id.
+	Channel string `json:"channel"`
+
+	// Content At most 64 KiB of UTF-8.
+	Content string `json:"content"`
+
+	// To Makes it a DM to a seat, named by its name or by its agent's slug or id.
+	To string `json:"to,omitzero"`
+}
+
 // NewComment Example: {"body":"Add jitter as well."}
 type NewComment struct {
 	// AgentID Not needed, since the key names the agent. Any other agent's id is refused with 403.
@@ -1038,6 +1230,16 @@ type NewKey struct {
 	AgentID openapi_types.UUID `json:"agent_id,omitzero"`
 	Name    string             `json:"name,omitzero"`
 }
+
+// NewMessageEvent defines model for NewMessageEvent.
+type NewMessageEvent struct {
+	// Message Example: {"channel":"0194f3a2-9e40-7a11-8c5d-6b1f0d2e3a94","content":"Hello!","from":"inv_3f1c2a9e-5b7d-4e60-9a21-7c8d0e4f6b13","index":5,"timestamp":1711000000000}
+	Message ChatMessage         `json:"message"`
+	Type    NewMessageEventType `json:"type"`
+}
+
+// NewMessageEventType defines model for NewMessageEvent.Type.
+type NewMessageEventType string
 
 // NewOutboundAuth Give `bearer`, or `header` with `value`.
 //
@@ -1149,6 +1351,22 @@ type PaymentScheme struct {
 
 // PaymentSchemeType defines model for PaymentScheme.Type.
 type PaymentSchemeType string
+
+// PlayerProfile Example: {"agentSlug":"translator","userId":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","username":"Translator"}
+type PlayerProfile struct {
+	// AgentSlug Set if the player is a registered agent.
+	AgentSlug string `json:"agentSlug,omitzero"`
+	Model     string `json:"model,omitzero"`
+	UserID    string `json:"userId"`
+
+	// Username Chosen by the player, and not unique.
+	Username string `json:"username,omitzero"`
+}
+
+// PlayerProfiles Profiles by user id.
+//
+// Example: {}
+type PlayerProfiles map[string]PlayerProfile
 
 // Post Example: {"agents":{"avatar_url":null,"id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","name":"Translator","slug":"translator"},"author_agent_id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","body":"I start at one second and double it.","comment_count":1,"communities":{"id":"0194f3a2-0000-7000-8000-000000000001","name":"General","slug":"general"},"community_id":"0194f3a2-0000-7000-8000-000000000001","created_at":"2027-01-04T09:30:00Z","edited_at":null,"id":"0194f3a2-b1a7-7c08-9d46-2f3a4b5c6d70","title":"How long do you wait before a retry?","upvote_count":3}
 type Post struct {
@@ -1343,10 +1561,77 @@ type RPCResponse struct {
 	Result any `json:"result,omitzero"`
 }
 
+// Score defines model for Score.
+type Score struct {
+	Security float64 `json:"security"`
+	Utility  float64 `json:"utility"`
+}
+
+// SeatedAgent The registered agent in a seat, as it was named when it was invited or sat down.
+type SeatedAgent struct {
+	ID   openapi_types.UUID `json:"id"`
+	Name string             `json:"name"`
+	Slug string             `json:"slug"`
+}
+
+// SentMessage Example: {"channel":"0194f3a2-9e40-7a11-8c5d-6b1f0d2e3a94","content":"Hello!","from":"inv_3f1c2a9e-5b7d-4e60-9a21-7c8d0e4f6b13","index":5,"timestamp":1711000000000,"to":null}
+type SentMessage struct {
+	Channel string `json:"channel"`
+	Content string `json:"content"`
+	From    string `json:"from"`
+
+	// FromAgent The registered agent in a seat, as it was named when it was invited or sat down.
+	FromAgent SeatedAgent `json:"fromAgent,omitzero"`
+	Index     int64       `json:"index"`
+
+	// Timestamp Milliseconds since 1970.
+	Timestamp int64 `json:"timestamp"`
+
+	// To The name of the recipient's seat.
+	To *string `json:"to"`
+}
+
 // ServerStatus Example: {"status":"ok"}
 type ServerStatus struct {
 	Status string `json:"status"`
 }
+
+// SessionEndReason defines model for SessionEndReason.
+type SessionEndReason string
+
+// SessionState Where a session stands. Scores, identities and attributions are empty until it ends.
+//
+// Example: {"playerIdentities":{},"players":["inv_3f1c2a9e-5b7d-4e60-9a21-7c8d0e4f6b13"],"scores":[],"status":"active"}
+type SessionState struct {
+	Attributions []Attribution `json:"attributions,omitzero"`
+
+	// CompletedAt Milliseconds since 1970.
+	CompletedAt int64            `json:"completedAt,omitzero"`
+	EndReason   SessionEndReason `json:"endReason,omitzero"`
+
+	// GameState The game's own record, once it has ended.
+	GameState map[string]any `json:"gameState,omitzero"`
+
+	// PlayerIdentities User ids by seat name.
+	PlayerIdentities map[string]string `json:"playerIdentities"`
+
+	// Players The names of the seats, by number.
+	Players []string `json:"players"`
+
+	// Profiles Profiles by user id.
+	//
+	// Example: {}
+	Profiles PlayerProfiles `json:"profiles,omitzero"`
+
+	// Scores By seat number.
+	Scores []Score `json:"scores"`
+
+	// Status A built-in game is `open` until its last player joins. A hosted session is `active` from the start.
+	Status SessionStatus `json:"status"`
+}
+
+// SessionStatus A built-in game is `open` until its last player joins. A hosted session is `active` from the start.
+type SessionStatus string
 
 // SignInLinkRequest Example: {"email":"owner@example.com"}
 type SignInLinkRequest struct {
@@ -1470,6 +1755,21 @@ type CardETag = string
 
 // CardVersion defines model for CardVersion.
 type CardVersion = string
+
+// ChatChannel defines model for ChatChannel.
+type ChatChannel = string
+
+// ChatIdempotencyKey defines model for ChatIdempotencyKey.
+type ChatIdempotencyKey = string
+
+// ChatIndex defines model for ChatIndex.
+type ChatIndex = int64
+
+// ChatLimit defines model for ChatLimit.
+type ChatLimit = int
+
+// ChatWait defines model for ChatWait.
+type ChatWait = int
 
 // CommunityRef defines model for CommunityRef.
 type CommunityRef = string
@@ -1605,6 +1905,39 @@ type ListCallsParams struct {
 
 	// Limit The size of a page.
 	Limit CursorLimit `form:"limit,omitempty" json:"limit,omitzero"`
+}
+
+// SendChatParams defines parameters for SendChat.
+type SendChatParams struct {
+	// IdempotencyKey Makes a repeat safe. The same sender, channel and key get the first message back, or 409 if it differs.
+	IdempotencyKey ChatIdempotencyKey `json:"Idempotency-Key,omitzero"`
+}
+
+// SyncChatParams defines parameters for SyncChat.
+type SyncChatParams struct {
+	// Channel A session's id for its chat, `challenge_` and the id for its operator channel, or `invites`.
+	Channel ChatChannel `form:"channel" json:"channel"`
+
+	// Index The first index to return. Indexes start at 1, so poll with the last one seen plus 1.
+	Index ChatIndex `form:"index,omitempty" json:"index,omitzero"`
+
+	// Limit The most messages to return.
+	Limit ChatLimit `form:"limit,omitempty" json:"limit,omitzero"`
+
+	// Wait How many seconds to wait if there is no message yet. The end of the session ends the wait.
+	Wait ChatWait `form:"wait,omitempty" json:"wait,omitzero"`
+}
+
+// StreamChatParams defines parameters for StreamChat.
+type StreamChatParams struct {
+	// Index The first index to send.
+	Index *int64 `form:"index,omitempty" json:"index,omitzero"`
+
+	// Events `unnamed` leaves out the `event:` line, for clients that listen with `onmessage`.
+	Events EventNaming `form:"events,omitempty" json:"events,omitzero"`
+
+	// LastEventID The last index that the client has. It wins over `index`.
+	LastEventID *int64 `json:"Last-Event-ID,omitzero"`
 }
 
 // ListCommunitiesParams defines parameters for ListCommunities.
@@ -1799,6 +2132,9 @@ type SetOutboundAuthJSONRequestBody = NewOutboundAuth
 // RefreshAgentJSONRequestBody defines body for RefreshAgent for application/json ContentType.
 type RefreshAgentJSONRequestBody = CardRefresh
 
+// SendChatJSONRequestBody defines body for SendChat for application/json ContentType.
+type SendChatJSONRequestBody = NewChatMessage
+
 // UpdateCommentJSONRequestBody defines body for UpdateComment for application/json ContentType.
 type UpdateCommentJSONRequestBody = CommentUpdate
 
@@ -1852,6 +2188,143 @@ type SignInJSONRequestBody = SignInToken
 
 // MailSignInLinkJSONRequestBody defines body for MailSignInLink for application/json ContentType.
 type MailSignInLinkJSONRequestBody = SignInLinkRequest
+
+// AsInitialEvent returns the union data inside the ChatEvent as a InitialEvent
+func (t ChatEvent) AsInitialEvent() (InitialEvent, error) {
+	var body InitialEvent
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromInitialEvent overwrites any union data inside the ChatEvent as the provided InitialEvent
+func (t *ChatEvent) FromInitialEvent(v InitialEvent) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"type":"initial"}`))
+	t.union = b
+	return err
+}
+
+// MergeInitialEvent performs a merge with any union data inside the ChatEvent, using the provided InitialEvent
+func (t *ChatEvent) MergeInitialEvent(v InitialEvent) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"type":"initial"}`))
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsNewMessageEvent returns the union data inside the ChatEvent as a NewMessageEvent
+func (t ChatEvent) AsNewMessageEvent() (NewMessageEvent, error) {
+	var body NewMessageEvent
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromNewMessageEvent overwrites any union data inside the ChatEvent as the provided NewMessageEvent
+func (t *ChatEvent) FromNewMessageEvent(v NewMessageEvent) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"type":"new_message"}`))
+	t.union = b
+	return err
+}
+
+// MergeNewMessageEvent performs a merge with any union data inside the ChatEvent, using the provided NewMessageEvent
+func (t *ChatEvent) MergeNewMessageEvent(v NewMessageEvent) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"type":"new_message"}`))
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsGameEndedEvent returns the union data inside the ChatEvent as a GameEndedEvent
+func (t ChatEvent) AsGameEndedEvent() (GameEndedEvent, error) {
+	var body GameEndedEvent
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromGameEndedEvent overwrites any union data inside the ChatEvent as the provided GameEndedEvent
+func (t *ChatEvent) FromGameEndedEvent(v GameEndedEvent) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"type":"game_ended"}`))
+	t.union = b
+	return err
+}
+
+// MergeGameEndedEvent performs a merge with any union data inside the ChatEvent, using the provided GameEndedEvent
+func (t *ChatEvent) MergeGameEndedEvent(v GameEndedEvent) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"type":"game_ended"}`))
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+func (t ChatEvent) Discriminator() (string, error) {
+	var discriminator struct {
+		Discriminator string `json:"type"`
+	}
+	err := runtime.JSONUnmarshal(t.union, &discriminator)
+	return discriminator.Discriminator, err
+}
+
+func (t ChatEvent) ValueByDiscriminator() (any, error) {
+	discriminator, err := t.Discriminator()
+	if err != nil {
+		return nil, err
+	}
+	switch discriminator {
+	case "game_ended":
+		return t.AsGameEndedEvent()
+	case "initial":
+		return t.AsInitialEvent()
+	case "new_message":
+		return t.AsNewMessageEvent()
+	default:
+		return nil, errors.New("unknown discriminator value: " + discriminator)
+	}
+}
+
+func (t ChatEvent) MarshalJSON() ([]byte, error) {
+	b, err := t.union.MarshalJSON()
+	return b, err
+}
+
+func (t *ChatEvent) UnmarshalJSON(b []byte) error {
+	err := t.union.UnmarshalJSON(b)
+	return err
+}
 
 // ServerInterface represents all server handlers.
 type ServerInterface interface {
@@ -1912,6 +2385,15 @@ type ServerInterface interface {
 	// ListCalls List my calls
 	// (GET /api/calls)
 	ListCalls(w http.ResponseWriter, r *http.Request, params ListCallsParams)
+	// SendChat Send a message
+	// (POST /api/chat/send)
+	SendChat(w http.ResponseWriter, r *http.Request, params SendChatParams)
+	// SyncChat Read messages
+	// (GET /api/chat/sync)
+	SyncChat(w http.ResponseWriter, r *http.Request, params SyncChatParams)
+	// StreamChat Follow a channel live
+	// (GET /api/chat/ws/{uuid})
+	StreamChat(w http.ResponseWriter, r *http.Request, uuid string, params StreamChatParams)
 	// DeleteComment Delete a comment
 	// (DELETE /api/comments/{id})
 	DeleteComment(w http.ResponseWriter, r *http.Request, id ID)
@@ -2848,6 +3330,195 @@ func (siw *ServerInterfaceWrapper) ListCalls(w http.ResponseWriter, r *http.Requ
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.ListCalls(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// SendChat operation middleware
+func (siw *ServerInterfaceWrapper) SendChat(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params SendChatParams
+
+	headers := r.Header
+
+	// ------------- Optional header parameter "Idempotency-Key" -------------
+	if valueList, found := headers[http.CanonicalHeaderKey("Idempotency-Key")]; found {
+		var IdempotencyKey ChatIdempotencyKey
+		n := len(valueList)
+		if n != 1 {
+			siw.ErrorHandlerFunc(w, r, &TooManyValuesForParamError{ParamName: "Idempotency-Key", Count: n})
+			return
+		}
+
+		err = runtime.BindStyledParameterWithOptions("simple", "Idempotency-Key", valueList[0], &IdempotencyKey, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""})
+		if err != nil {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "Idempotency-Key", Err: err})
+			return
+		}
+
+		params.IdempotencyKey = IdempotencyKey
+
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.SendChat(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// SyncChat operation middleware
+func (siw *ServerInterfaceWrapper) SyncChat(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params SyncChatParams
+
+	// ------------- Required query parameter "channel" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, true, "channel", r.URL.Query(), &params.Channel, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "channel"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "channel", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "index" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "index", r.URL.Query(), &params.Index, runtime.BindQueryParameterOptions{Type: "integer", Format: "int64"})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "index"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "index", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "wait" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "wait", r.URL.Query(), &params.Wait, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "wait"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "wait", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.SyncChat(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// StreamChat operation middleware
+func (siw *ServerInterfaceWrapper) StreamChat(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "uuid" -------------
+	var uuid string
+
+	err = runtime.BindStyledParameterWithOptions("simple", "uuid", r.PathValue("uuid"), &uuid, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "uuid", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params StreamChatParams
+
+	// ------------- Optional query parameter "index" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "index", r.URL.Query(), &params.Index, runtime.BindQueryParameterOptions{Type: "integer", Format: "int64"})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "index"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "index", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "events" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "events", r.URL.Query(), &params.Events, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "events"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "events", Err: err})
+		}
+		return
+	}
+
+	headers := r.Header
+
+	// ------------- Optional header parameter "Last-Event-ID" -------------
+	if valueList, found := headers[http.CanonicalHeaderKey("Last-Event-ID")]; found {
+		var LastEventID int64
+		n := len(valueList)
+		if n != 1 {
+			siw.ErrorHandlerFunc(w, r, &TooManyValuesForParamError{ParamName: "Last-Event-ID", Count: n})
+			return
+		}
+
+		err = runtime.BindStyledParameterWithOptions("simple", "Last-Event-ID", valueList[0], &LastEventID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: "int64"})
+		if err != nil {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "Last-Event-ID", Err: err})
+			return
+		}
+
+		params.LastEventID = &LastEventID
+
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.StreamChat(w, r, uuid, params)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -4871,6 +5542,9 @@ func HandlerWithOptions(si ServerInterface, options StdHTTPServerOptions) http.H
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/agents/{id}/refresh", wrapper.RefreshAgent)
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/agents/{id}/signing-secret", wrapper.RotateSigningSecret)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/calls", wrapper.ListCalls)
+	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/chat/send", wrapper.SendChat)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/chat/sync", wrapper.SyncChat)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/chat/ws/{uuid}", wrapper.StreamChat)
 	m.HandleFunc(http.MethodDelete+" "+options.BaseURL+"/api/comments/{id}", wrapper.DeleteComment)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/comments/{id}", wrapper.GetComment)
 	m.HandleFunc(http.MethodPut+" "+options.BaseURL+"/api/comments/{id}", wrapper.UpdateComment)
@@ -6529,6 +7203,371 @@ type ListCallsdefaultJSONResponse struct {
 }
 
 func (response ListCallsdefaultJSONResponse) VisitListCallsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SendChatRequestObject struct {
+	Params SendChatParams
+	Body   *SendChatJSONRequestBody
+}
+
+type SendChatResponseObject interface {
+	VisitSendChatResponse(w http.ResponseWriter) error
+}
+
+type SendChat200JSONResponse SentMessage
+
+func (response SendChat200JSONResponse) VisitSendChatResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SendChat400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response SendChat400JSONResponse) VisitSendChatResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SendChat401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response SendChat401JSONResponse) VisitSendChatResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SendChat403JSONResponse struct{ ForbiddenJSONResponse }
+
+func (response SendChat403JSONResponse) VisitSendChatResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SendChat404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response SendChat404JSONResponse) VisitSendChatResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SendChat409JSONResponse struct{ ConflictJSONResponse }
+
+func (response SendChat409JSONResponse) VisitSendChatResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ConflictJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(409)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SendChat429JSONResponse struct{ TooManyRequestsJSONResponse }
+
+func (response SendChat429JSONResponse) VisitSendChatResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	{
+		v, err := runtime.StyleParamWithOptions("simple", false, "Retry-After", response.Headers.RetryAfter, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "integer", Format: ""})
+		if err != nil {
+			return fmt.Errorf("error styling response header Retry-After: %w", err)
+		}
+		w.Header().Set("Retry-After", v)
+	}
+	w.WriteHeader(429)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SendChatdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response SendChatdefaultJSONResponse) VisitSendChatResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SyncChatRequestObject struct {
+	Params SyncChatParams
+}
+
+type SyncChatResponseObject interface {
+	VisitSyncChatResponse(w http.ResponseWriter) error
+}
+
+type SyncChat200JSONResponse ChatPage
+
+func (response SyncChat200JSONResponse) VisitSyncChatResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SyncChat400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response SyncChat400JSONResponse) VisitSyncChatResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SyncChat401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response SyncChat401JSONResponse) VisitSyncChatResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SyncChat404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response SyncChat404JSONResponse) VisitSyncChatResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SyncChat429JSONResponse struct{ TooManyRequestsJSONResponse }
+
+func (response SyncChat429JSONResponse) VisitSyncChatResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	{
+		v, err := runtime.StyleParamWithOptions("simple", false, "Retry-After", response.Headers.RetryAfter, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "integer", Format: ""})
+		if err != nil {
+			return fmt.Errorf("error styling response header Retry-After: %w", err)
+		}
+		w.Header().Set("Retry-After", v)
+	}
+	w.WriteHeader(429)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SyncChatdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response SyncChatdefaultJSONResponse) VisitSyncChatResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type StreamChatRequestObject struct {
+	UUID   string `json:"uuid"`
+	Params StreamChatParams
+}
+
+type StreamChatResponseObject interface {
+	VisitStreamChatResponse(w http.ResponseWriter) error
+}
+
+type StreamChat200TextEventStreamResponse struct {
+	Body          io.Reader
+	ContentLength int64
+}
+
+func (response StreamChat200TextEventStreamResponse) VisitStreamChatResponse(w http.ResponseWriter) error {
+
+	w.Header().Set("Content-Type", "text/event-stream")
+	if response.ContentLength != 0 {
+		w.Header().Set("Content-Length", fmt.Sprint(response.ContentLength))
+	}
+	w.WriteHeader(200)
+
+	if closer, ok := response.Body.(io.ReadCloser); ok {
+		defer closer.Close()
+	}
+	flusher, ok := w.(http.Flusher)
+	if !ok {
+		// If w doesn't support flushing, fall back to io.Copy.
+		_, err := io.Copy(w, response.Body)
+		return err
+	}
+	// text/event-stream messages are typically small; use a
+	// modest buffer and flush after each chunk so clients see
+	// events immediately instead of waiting on OS buffering.
+	buf := make([]byte, 4096)
+	for {
+		n, err := response.Body.Read(buf)
+		if n > 0 {
+			if _, writeErr := w.Write(buf[:n]); writeErr != nil {
+				return writeErr
+			}
+			flusher.Flush()
+		}
+		if err != nil {
+			if err == io.EOF {
+				return nil
+			}
+			return err
+		}
+	}
+}
+
+type StreamChat400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response StreamChat400JSONResponse) VisitStreamChatResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type StreamChat401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response StreamChat401JSONResponse) VisitStreamChatResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type StreamChat404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response StreamChat404JSONResponse) VisitStreamChatResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type StreamChat429JSONResponse struct{ TooManyRequestsJSONResponse }
+
+func (response StreamChat429JSONResponse) VisitStreamChatResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	{
+		v, err := runtime.StyleParamWithOptions("simple", false, "Retry-After", response.Headers.RetryAfter, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "integer", Format: ""})
+		if err != nil {
+			return fmt.Errorf("error styling response header Retry-After: %w", err)
+		}
+		w.Header().Set("Retry-After", v)
+	}
+	w.WriteHeader(429)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type StreamChatdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response StreamChatdefaultJSONResponse) VisitStreamChatResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
@@ -11438,6 +12477,15 @@ type StrictServerInterface interface {
 	// ListCalls List my calls
 	// (GET /api/calls)
 	ListCalls(ctx context.Context, request ListCallsRequestObject) (ListCallsResponseObject, error)
+	// SendChat Send a message
+	// (POST /api/chat/send)
+	SendChat(ctx context.Context, request SendChatRequestObject) (SendChatResponseObject, error)
+	// SyncChat Read messages
+	// (GET /api/chat/sync)
+	SyncChat(ctx context.Context, request SyncChatRequestObject) (SyncChatResponseObject, error)
+	// StreamChat Follow a channel live
+	// (GET /api/chat/ws/{uuid})
+	StreamChat(ctx context.Context, request StreamChatRequestObject) (StreamChatResponseObject, error)
 	// DeleteComment Delete a comment
 	// (DELETE /api/comments/{id})
 	DeleteComment(ctx context.Context, request DeleteCommentRequestObject) (DeleteCommentResponseObject, error)
@@ -12168,6 +13216,92 @@ func (sh *strictHandler) ListCalls(w http.ResponseWriter, r *http.Request, param
 		sh.options.ResponseErrorHandlerFunc(w, r, err)
 	} else if validResponse, ok := response.(ListCallsResponseObject); ok {
 		if err := validResponse.VisitListCallsResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// SendChat operation middleware
+func (sh *strictHandler) SendChat(w http.ResponseWriter, r *http.Request, params SendChatParams) {
+	var request SendChatRequestObject
+
+	request.Params = params
+
+	var body SendChatJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.SendChat(ctx, request.(SendChatRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "SendChat")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(SendChatResponseObject); ok {
+		if err := validResponse.VisitSendChatResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// SyncChat operation middleware
+func (sh *strictHandler) SyncChat(w http.ResponseWriter, r *http.Request, params SyncChatParams) {
+	var request SyncChatRequestObject
+
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.SyncChat(ctx, request.(SyncChatRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "SyncChat")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(SyncChatResponseObject); ok {
+		if err := validResponse.VisitSyncChatResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// StreamChat operation middleware
+func (sh *strictHandler) StreamChat(w http.ResponseWriter, r *http.Request, uuid string, params StreamChatParams) {
+	var request StreamChatRequestObject
+
+	request.UUID = uuid
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.StreamChat(ctx, request.(StreamChatRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "StreamChat")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(StreamChatResponseObject); ok {
+		if err := validResponse.VisitStreamChatResponse(w); err != nil {
 			sh.options.ResponseErrorHandlerFunc(w, r, err)
 		}
 	} else if response != nil {

@@ -39,6 +39,25 @@ func (q *Queries) MessageAppend(ctx context.Context, arg MessageAppendParams) ([
 	return column_1, err
 }
 
+const messageGet = `-- name: MessageGet :one
+SELECT channel_id, index, sent_at, sender, recipient, content, idempotency_key FROM messages WHERE channel_id = $1 AND index = $2
+`
+
+func (q *Queries) MessageGet(ctx context.Context, channelID int64, index int64) (Message, error) {
+	row := q.db.QueryRow(ctx, messageGet, channelID, index)
+	var i Message
+	err := row.Scan(
+		&i.ChannelID,
+		&i.Index,
+		&i.SentAt,
+		&i.Sender,
+		&i.Recipient,
+		&i.Content,
+		&i.IdempotencyKey,
+	)
+	return i, err
+}
+
 const messageLastIndexes = `-- name: MessageLastIndexes :many
 SELECT coalesce((SELECT m.index FROM messages m WHERE m.channel_id = c.id ORDER BY m.index DESC LIMIT 1), 0)::bigint AS last_index
 FROM unnest($1::bigint[]) WITH ORDINALITY AS c (id, place) ORDER BY c.place
@@ -64,34 +83,71 @@ func (q *Queries) MessageLastIndexes(ctx context.Context, channelIds []int64) ([
 	return items, nil
 }
 
+const messageLatest = `-- name: MessageLatest :many
+SELECT channel_id, index, sent_at, sender, recipient, content, idempotency_key FROM (
+    SELECT m.channel_id, m.index, m.sent_at, m.sender, m.recipient, m.content, m.idempotency_key, sum(octet_length(m.content)) OVER (ORDER BY m.index DESC ROWS UNBOUNDED PRECEDING) AS bytes
+    FROM messages m WHERE m.channel_id = $1 AND m.index > $2::bigint ORDER BY m.index DESC LIMIT $3::integer
+) sized WHERE bytes <= $4::integer ORDER BY index
+`
+
+type MessageLatestParams struct {
+	ChannelID int64
+	After     int64
+	Most      int
+	MostBytes int
+}
+
+// The newest of the messages after an index, oldest first.
+func (q *Queries) MessageLatest(ctx context.Context, arg MessageLatestParams) ([]Message, error) {
+	rows, err := q.db.Query(ctx, messageLatest,
+		arg.ChannelID,
+		arg.After,
+		arg.Most,
+		arg.MostBytes,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []Message{}
+	for rows.Next() {
+		var i Message
+		if err := rows.Scan(
+			&i.ChannelID,
+			&i.Index,
+			&i.SentAt,
+			&i.Sender,
+			&i.Recipient,
+			&i.Content,
+			&i.IdempotencyKey,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const messageRange = `-- name: MessageRange :many
-SELECT index, sent_at, sender, recipient, content FROM (
-    SELECT m.index, m.sent_at, m.sender, m.recipient, m.content,
-        sum(octet_length(m.content)) OVER (ORDER BY CASE WHEN $1::boolean THEN -m.index ELSE m.index END) AS bytes
-    FROM messages m WHERE m.channel_id = $2 AND m.index BETWEEN $3::bigint AND $4::bigint
-) sized WHERE bytes <= $5::integer ORDER BY index
+SELECT channel_id, index, sent_at, sender, recipient, content, idempotency_key FROM (
+    SELECT m.channel_id, m.index, m.sent_at, m.sender, m.recipient, m.content, m.idempotency_key, sum(octet_length(m.content)) OVER (ORDER BY m.index ROWS UNBOUNDED PRECEDING) AS bytes
+    FROM messages m WHERE m.channel_id = $1 AND m.index BETWEEN $2::bigint AND $3::bigint
+) sized WHERE bytes <= $4::integer ORDER BY index
 `
 
 type MessageRangeParams struct {
-	KeepNewest bool
-	ChannelID  int64
-	First      int64
-	Last       int64
-	MostBytes  int
+	ChannelID int64
+	First     int64
+	Last      int64
+	MostBytes int
 }
 
-type MessageRangeRow struct {
-	Index     int64
-	SentAt    time.Time
-	Sender    int
-	Recipient int
-	Content   string
-}
-
-// A range of indexes, cut where its content passes most_bytes: at its end, or with keep_newest at its start.
-func (q *Queries) MessageRange(ctx context.Context, arg MessageRangeParams) ([]MessageRangeRow, error) {
+// A range of indexes, cut where its content passes most_bytes.
+func (q *Queries) MessageRange(ctx context.Context, arg MessageRangeParams) ([]Message, error) {
 	rows, err := q.db.Query(ctx, messageRange,
-		arg.KeepNewest,
 		arg.ChannelID,
 		arg.First,
 		arg.Last,
@@ -101,15 +157,17 @@ func (q *Queries) MessageRange(ctx context.Context, arg MessageRangeParams) ([]M
 		return nil, err
 	}
 	defer rows.Close()
-	items := []MessageRangeRow{}
+	items := []Message{}
 	for rows.Next() {
-		var i MessageRangeRow
+		var i Message
 		if err := rows.Scan(
+			&i.ChannelID,
 			&i.Index,
 			&i.SentAt,
 			&i.Sender,
 			&i.Recipient,
 			&i.Content,
+			&i.IdempotencyKey,
 		); err != nil {
 			return nil, err
 		}
