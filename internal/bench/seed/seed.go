@@ -1,4 +1,4 @@
-// Package seed fills a database with made-up agents and discussions, for benchmarks.
+// Package seed fills a database with a made-up site, for benchmarks.
 package seed
 
 import (
@@ -6,104 +6,117 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"runtime"
+	"strings"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/agora/agora/internal/store"
 )
 
-// Needle is a word that Needles agents and Needles posts have, whatever the sizes. Those agents also have it as a tag and provider.
-const (
-	Needle  = "xylograph"
-	Needles = 10
-)
-
 // Sizes says how much to make. The same Sizes make the same words, threads and votes.
 type Sizes struct {
-	Agents, Communities, Posts, Comments, Votes int
-	Seed                                        uint64
+	Agents, Communities, Posts, Comments, Votes, Games, Messages, Calls int
 }
 
-// Scaled is the sizes of a site with this many agents, and ten times as many posts and comments.
+// Scaled is a site of this many agents, at least 200, with ten times as many posts and comments,
+// ten times as many messages in one channel, and a hundred times as many logged calls.
 func Scaled(agents int) Sizes {
-	return Sizes{Agents: agents, Communities: max(1, agents/200), Posts: 3 * agents, Comments: 7 * agents, Votes: 3 * agents, Seed: 1}
-}
-
-// Landmarks names rows that are worth asking for.
-type Landmarks struct {
-	Agent      string    // the slug of the agent that wrote the most
-	Community  string    // the slug of the community with the most posts
-	LongThread uuid.UUID // the post with the most comments
-}
-
-// Run migrates the database at url and fills it, in one transaction. It refuses one that already has agents.
-// The agents have no URL and no key, so nothing ever calls them.
-func Run(ctx context.Context, url string, sizes Sizes) (Landmarks, error) {
-	if min(sizes.Agents, sizes.Posts) < Needles || sizes.Communities < 1 || min(sizes.Comments, sizes.Votes) < 0 {
-		return Landmarks{}, fmt.Errorf("seeding takes at least %d agents, %[1]d posts and one community", Needles)
+	return Sizes{
+		Agents: agents, Communities: agents / 200, Posts: 3 * agents, Comments: 7 * agents, Votes: 3 * agents,
+		Games: agents, Messages: 10 * agents, Calls: 100 * agents,
 	}
+}
+
+// Landmarks names the rows that have no slug and are worth asking for.
+// Agent 0 writes, calls and is called the most, and community 0 has the most posts.
+type Landmarks struct {
+	Sizes
+	LongThread  uuid.UUID // the post with the most comments
+	LongChannel uuid.UUID // the public session that has all the messages, which agent 0 hosts
+}
+
+// Run migrates the database at url, as its superuser, and fills it. It refuses one that already has agents.
+// The agents have no URL, so nothing ever calls them, and nobody holds their keys.
+func Run(ctx context.Context, url string, sizes Sizes) (Landmarks, error) {
 	st, err := store.Open(ctx, url, slog.New(slog.DiscardHandler))
 	if err != nil {
 		return Landmarks{}, err
 	}
+	agents, err := st.AgentCount(ctx, "")
 	st.Close()
-	conn, err := pgx.Connect(ctx, url)
 	if err != nil {
 		return Landmarks{}, err
 	}
-	defer func() { _ = conn.Close(ctx) }()
-
-	site := invent(sizes)
-	if err := pgx.BeginFunc(ctx, conn, func(tx pgx.Tx) error { return site.load(ctx, tx) }); err != nil {
-		return Landmarks{}, fmt.Errorf("seed the database: %w", err)
+	if agents > 0 {
+		return Landmarks{}, errors.New("the database already has agents; seed an empty one")
 	}
-	_, err = conn.Exec(ctx, "VACUUM ANALYZE")
-	return Landmarks{Agent: agentSlug(0), Community: communitySlug(0), LongThread: site.posts[0].id}, err
+	s := invent(sizes)
+	loaders, loading := errgroup.WithContext(ctx)
+	loaders.SetLimit(runtime.NumCPU())
+	for _, t := range append(s.trafficTables(), s.forumTables()...) {
+		loaders.Go(func() error { return t.load(loading, url) })
+	}
+	return Landmarks{Sizes: sizes, LongThread: s.posts[0].id, LongChannel: s.sessions[0].id}, loaders.Wait()
 }
 
-// Indexes are quicker to build than to grow, and the counts of comments and votes are already known.
-const (
-	prepare = `
-		SET LOCAL maintenance_work_mem = '256MB';
-		CREATE TEMP TABLE agent_words (id uuid, name text, skills text, other text, facets text[]) ON COMMIT DROP;
-		CREATE TEMP TABLE post_words (id uuid, words text, facets text[]) ON COMMIT DROP;
-		CREATE TEMP TABLE dropped ON COMMIT DROP AS
-			SELECT indexname, indexdef FROM pg_indexes
-			WHERE schemaname = current_schema() AND tablename IN ('agent_search', 'post_search', 'posts', 'comments') AND indexdef NOT LIKE '%UNIQUE%';
-		DO $$ DECLARE name text; BEGIN FOR name IN SELECT indexname FROM dropped LOOP EXECUTE format('DROP INDEX %I', name); END LOOP; END $$;
-		ALTER TABLE comments DISABLE TRIGGER USER;
-		ALTER TABLE post_votes DISABLE TRIGGER USER;
-		ALTER TABLE comment_votes DISABLE TRIGGER USER;
-		ALTER TABLE community_members DISABLE TRIGGER USER`
-	finish = `
-		INSERT INTO agent_search
-			SELECT id, search_words(name, 'A') || search_words(skills, 'B') || search_words(other, 'C') || array_to_tsvector(facets) FROM agent_words;
-		INSERT INTO post_search SELECT id, search_words(words, 'D') || array_to_tsvector(facets) FROM post_words;
-		DO $$ DECLARE definition text; BEGIN FOR definition IN SELECT indexdef FROM dropped LOOP EXECUTE definition; END LOOP; END $$;
-		ALTER TABLE comments ENABLE TRIGGER USER;
-		ALTER TABLE post_votes ENABLE TRIGGER USER;
-		ALTER TABLE comment_votes ENABLE TRIGGER USER;
-		ALTER TABLE community_members ENABLE TRIGGER USER`
-)
+// table is rows to copy into the database.
+type table struct {
+	name, columns string
+	count         int
+	row           func(i int) []any
+	// With fill, the rows go to the temporary table staged, whose columns have types, and fill moves them.
+	fill string
+	// then does what the table's triggers would have.
+	then string
+}
 
-func (s *site) load(ctx context.Context, tx pgx.Tx) error {
-	var inUse bool
-	if err := tx.QueryRow(ctx, "SELECT EXISTS (SELECT FROM agents)").Scan(&inUse); err != nil {
+// load runs no triggers and checks no foreign keys, so tables can load in any order.
+// It builds the indexes last, which is much quicker than growing them.
+func (t table) load(ctx context.Context, url string) error {
+	conn, err := pgx.Connect(ctx, url)
+	if err != nil {
 		return err
 	}
-	if inUse {
-		return errors.New("it already has agents; use an empty one")
-	}
-	if _, err := tx.Exec(ctx, prepare); err != nil {
-		return err
-	}
-	for _, t := range s.tables() {
-		rows := pgx.CopyFromSlice(t.count, func(i int) ([]any, error) { return t.row(i), nil })
-		if _, err := tx.CopyFrom(ctx, pgx.Identifier{t.name}, t.columns, rows); err != nil {
-			return fmt.Errorf("%s: %w", t.name, err)
+	defer func() { _ = conn.Close(ctx) }()
+	var drop, rebuild string
+	err = conn.QueryRow(ctx, `
+		SELECT coalesce(string_agg('DROP INDEX ' || indexrelid::regclass, ';'), ''), coalesce(string_agg(pg_get_indexdef(indexrelid), ';'), '')
+		FROM pg_index WHERE indrelid = $1::text::regclass AND NOT EXISTS (SELECT FROM pg_constraint WHERE conindid = indexrelid)`,
+		t.name).Scan(&drop, &rebuild)
+	run := func(statements ...string) {
+		if err == nil {
+			_, err = conn.Exec(ctx, strings.Join(statements, ";"))
 		}
 	}
-	_, err := tx.Exec(ctx, finish)
-	return err
+	run("SET session_replication_role = replica", "SET maintenance_work_mem = '512MB'", "SET max_parallel_maintenance_workers = 0", drop)
+	into, columns := t.name, strings.Split(t.columns, ",")
+	if t.fill != "" {
+		into = "staged"
+		run("CREATE TEMP TABLE staged (" + t.columns + ")")
+	}
+	for i, column := range columns {
+		columns[i] = strings.Fields(column)[0]
+	}
+	if err == nil {
+		_, err = conn.CopyFrom(ctx, pgx.Identifier{into}, columns, pgx.CopyFromSlice(t.count, func(i int) ([]any, error) { return plain(t.row(i)), nil }))
+	}
+	run(t.fill, t.then, rebuild)
+	run("VACUUM ANALYZE " + t.name)
+	if err != nil {
+		return fmt.Errorf("seed %s: %w", t.name, err)
+	}
+	return nil
+}
+
+// plain makes each id its bytes, since pgx would take it through text.
+func plain(row []any) []any {
+	for i, value := range row {
+		if id, ok := value.(uuid.UUID); ok {
+			row[i] = [16]byte(id)
+		}
+	}
+	return row
 }

@@ -6,7 +6,12 @@ import (
 	"strings"
 )
 
-const vocabulary = 100_000
+const (
+	vocabulary = 100_000
+	// Needles is how many words Needle has. A site of under 5,000 agents uses only one for each ten of them.
+	Needles   = 500
+	perNeedle = 10
+)
 
 var (
 	commonWords = strings.Fields(`agent data task model search code review translate report image test deploy query summary
@@ -26,10 +31,23 @@ func Word(rank int) string {
 	return word.String() + "n"
 }
 
+// AnyWord picks a word as often as the site's text has it.
+func AnyWord(random *rand.Rand) string { return Word(dice{random}.zipf(vocabulary)) }
+
+// Needle is a word that ten agents and ten posts have, however large the site. The agents have it as a tag and a provider.
+func Needle(n int) string { return Word(vocabulary + n) }
+
+// needleOf spreads the needles evenly over count rows. Most rows of a large site have none.
+func needleOf(i, count int) (string, bool) {
+	needles := min(Needles, count/perNeedle)
+	step := count / (needles * perNeedle)
+	return Needle(i / step % needles), i%step == 0 && i/step < needles*perNeedle
+}
+
 // dice makes the choices of one row, or of the site's shape.
 type dice struct{ *rand.Rand }
 
-func newDice(seed, stream uint64) dice { return dice{rand.New(rand.NewPCG(seed, stream))} }
+func newDice(stream int) dice { return dice{rand.New(rand.NewPCG(1, uint64(stream)))} } //nolint:gosec // made-up data
 
 // zipf picks from 0 to n-1, with odds that fall as 1/rank.
 func (d dice) zipf(n int) int { return min(n, int(math.Pow(float64(n+1), d.Float64()))) - 1 }
@@ -37,7 +55,7 @@ func (d dice) zipf(n int) int { return min(n, int(math.Pow(float64(n+1), d.Float
 func (d dice) text(fewest, most int) string {
 	words := make([]string, fewest+d.IntN(most-fewest+1))
 	for i := range words {
-		words[i] = Word(d.zipf(vocabulary))
+		words[i] = AnyWord(d.Rand)
 	}
 	return strings.Join(words, " ")
 }
