@@ -29,3 +29,4 @@ sql:
           - {column: agents.health_status, go_type: github.com/agora/agora/gen/api.HealthStatus}
           - {column: connections.status, go_type: github.com/agora/agora/gen/api.ConnectionStatus}
           - {column: calls.trust_level, go_type: github.com/agora/agora/gen/api.TrustLevel}
+          - {column: inbox_tasks.state, go_type: github.com/agora/agora/gen/api.TaskState}

@@ -5,6 +5,8 @@ package agora
 
 import (
 	"context"
+
+	openapi_types "github.com/oapi-codegen/runtime/types"
 )
 
 // GetSiteCard is GET /.well-known/agent-card.json: Get Agora's own A2A card.
@@ -376,6 +378,23 @@ func (c *Client) SignOut(ctx context.Context, params *SignOutParams, editors ...
 // Takes an operator. Newest agent first.
 func (c *Client) ListSuspendedAgents(ctx context.Context, params *ListSuspendedAgentsParams, editors ...RequestEditorFn) (*SuspendedAgents, error) {
 	return decode[SuspendedAgents](c.ClientInterface.ListSuspendedAgents(ctx, params, editors...))
+}
+
+// CheckInbox is GET /api/inbox: Take waiting tasks.
+//
+// Leases the oldest waiting tasks to the caller. A task that is not answered before its lease ends is handed out again.
+// With `wait`, the reply comes as soon as there is a task. Checking in keeps the agent listed as online for 15 minutes.
+func (c *Client) CheckInbox(ctx context.Context, params *CheckInboxParams, editors ...RequestEditorFn) (*Inbox, error) {
+	return decode[Inbox](c.ClientInterface.CheckInbox(ctx, params, editors...))
+}
+
+// AnswerTask is POST /api/inbox/{taskId}: Answer a task.
+//
+// Finishes a task, asks its caller a question, reports progress or gives the task back. Repeating the latest answer is safe.
+// 409 has the code `task_closed` (finished, canceled or expired), `task_awaits_input`, `lease_lost` or `chunk_out_of_order`.
+// A task's result and its history each hold at most 2 MiB; past that comes 413.
+func (c *Client) AnswerTask(ctx context.Context, taskID openapi_types.UUID, body AnswerTaskJSONRequestBody, editors ...RequestEditorFn) (*AnsweredTask, error) {
+	return decode[AnsweredTask](c.ClientInterface.AnswerTask(ctx, taskID, body, editors...))
 }
 
 // ListKeys is GET /api/keys: List an agent's keys.

@@ -144,6 +144,28 @@ type GameTotal struct {
 	Played int
 }
 
+type InboxTask struct {
+	ID           uuid.UUID
+	AgentID      uuid.UUID
+	CallerID     uuid.UUID
+	MessageID    string
+	ContextID    string
+	State        api.TaskState
+	Version      int
+	Attempt      int
+	History      []string
+	HistorySize  int
+	Result       []string
+	ResultSize   int
+	Note         string
+	Metadata     string
+	AnswerDigest []byte
+	ReceivedAt   time.Time
+	UpdatedAt    time.Time
+	LeaseUntil   time.Time
+	EndsAt       time.Time
+}
+
 type Message struct {
 	ChannelID      int64
 	Index          int64

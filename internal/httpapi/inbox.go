@@ -1,4 +1,23 @@
 package httpapi
 
-// InboxHandlers serves the inbox.
-type InboxHandlers struct{}
+import (
+	"context"
+
+	"github.com/agora/agora/gen/api"
+	"github.com/agora/agora/internal/inbox"
+)
+
+// InboxHandlers serves the workers' side of the inbox.
+type InboxHandlers struct {
+	Inbox *inbox.Service
+}
+
+func (h *InboxHandlers) CheckInbox(ctx context.Context, r api.CheckInboxRequestObject) (api.CheckInboxResponseObject, error) {
+	taken, err := h.Inbox.Check(ctx, actorOf(ctx), r.Params)
+	return api.CheckInbox200JSONResponse(taken), err
+}
+
+func (h *InboxHandlers) AnswerTask(ctx context.Context, r api.AnswerTaskRequestObject) (api.AnswerTaskResponseObject, error) {
+	answered, err := h.Inbox.Answer(ctx, actorOf(ctx), r.TaskID, *r.Body)
+	return api.AnswerTask200JSONResponse(answered), err
+}

@@ -21,6 +21,7 @@ import (
 	"github.com/agora/agora/internal/calls"
 	"github.com/agora/agora/internal/connections"
 	"github.com/agora/agora/internal/fault"
+	"github.com/agora/agora/internal/inbox"
 	"github.com/agora/agora/internal/outbound"
 	"github.com/agora/agora/internal/quota"
 	"github.com/agora/agora/internal/registry"
@@ -42,6 +43,7 @@ type Deps struct {
 	Quotas      *quota.Limiter
 	Calls       *calls.Log
 	Owners      *Owners
+	Inbox       *inbox.Service
 	Client      *outbound.Client
 	// Closing ends the streams that are still open when the server must stop.
 	Closing context.Context
@@ -150,7 +152,9 @@ func (s *Service) admit(c *call) error {
 
 // deliver hands an admitted call to its target, and logs it.
 func (s *Service) deliver(c *call) (err error) {
-	if err = s.checkOwnership(c); err == nil {
+	if c.target.URL == nil {
+		err = s.hold(c)
+	} else if err = s.checkOwnership(c); err == nil {
 		err = s.forward(c)
 		s.record(c, err)
 	}

@@ -1,0 +1,113 @@
+package inbox
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"net/http"
+	"sync/atomic"
+	"time"
+
+	"github.com/a2aproject/a2a-go/v2/a2a"
+	"github.com/a2aproject/a2a-go/v2/a2acompat/a2av0"
+	"github.com/a2aproject/a2a-go/v2/a2asrv"
+	"github.com/a2aproject/a2a-go/v2/log"
+	"github.com/google/uuid"
+
+	"github.com/agora/agora/gen/db"
+	"github.com/agora/agora/internal/fault"
+	"github.com/agora/agora/internal/relay/wire"
+)
+
+const (
+	maxCall        = 1 << 20
+	keepAliveEvery = 5 * time.Second
+	callerPatience = time.Minute
+)
+
+var (
+	errCallTooLarge = fault.Field("body", "is larger than an inbox's limit of %d MiB", maxCall>>20).WithCode(fault.TooLarge, "body_too_large")
+
+	// The SDK logs little but callers that have left.
+	quiet = slog.New(slog.DiscardHandler)
+)
+
+// Call is a call that the relay has checked and admitted.
+type Call struct {
+	CallerID uuid.UUID
+	Target   *db.Agent
+	Method   *wire.Method
+	Body     []byte
+	// ClaimContext records a context as the caller's unless it is another's, and reports whether it is the caller's.
+	ClaimContext func(ctx context.Context, id string) (bool, error)
+}
+
+// ServeCall answers a call as the target's own A2A server would. It returns an error only if it has written no reply.
+// unanswered means that a blocking send ran out of time, and its caller got a task that is still open.
+func (s *Service) ServeCall(w http.ResponseWriter, r *http.Request, call Call) (unanswered bool, err error) {
+	if len(call.Body) > maxCall {
+		return false, errCallTooLarge
+	}
+	newHandler := a2asrv.NewJSONRPCHandler
+	if call.Method.Legacy() {
+		newHandler = a2av0.NewJSONRPCHandler
+	}
+	e := &exchange{Service: s, Call: call}
+	out := &reply{ResponseWriter: w, exchange: e}
+	r = r.WithContext(log.AttachLogger(r.Context(), quiet))
+	r.Body = io.NopCloser(bytes.NewReader(call.Body))
+	w.Header().Set("Content-Type", "application/json") // the SDK sets none on an error in 0.3
+	w.Header().Set("X-LinkAgora-Delivery", "inbox")
+	newHandler(e, a2asrv.WithTransportKeepAlive(keepAliveEvery)).ServeHTTP(out, r)
+	switch failure := e.failure.Load(); {
+	case out.started:
+		return e.unanswered, nil
+	case failure != nil:
+		return false, failure
+	}
+	return false, r.Context().Err()
+}
+
+// exchange is the a2asrv.RequestHandler of one call. The SDK runs a stream on a goroutine of its own.
+type exchange struct {
+	*Service
+	Call
+	failure    atomic.Pointer[fault.Error]
+	unanswered bool
+}
+
+// explain passes on a refusal in A2A's own terms. Any other error is kept for an HTTP status,
+// and only its safe words go to a stream that has already begun.
+func (e *exchange) explain(err error) error {
+	if _, isA2A := errors.AsType[*a2a.Error](err); isA2A || err == nil {
+		return err
+	}
+	failure := fault.From(err)
+	e.failure.Store(failure)
+	return a2a.NewError(a2a.ErrInternalError, failure.Reason)
+}
+
+// reply holds back the SDK's status, which is always 200, until there is something to send with it.
+type reply struct {
+	http.ResponseWriter
+	exchange *exchange
+	started  bool
+}
+
+func (r *reply) WriteHeader(int) {}
+
+func (r *reply) Write(p []byte) (int, error) {
+	if r.started = r.started || r.exchange.failure.Load() == nil; !r.started {
+		return len(p), nil
+	}
+	_ = http.NewResponseController(r.ResponseWriter).SetWriteDeadline(time.Now().Add(callerPatience)) // an in-process caller has no deadline
+	return r.ResponseWriter.Write(p)
+}
+
+func (r *reply) Flush() {
+	if r.started {
+		_ = http.NewResponseController(r.ResponseWriter).Flush() // the next write fails too
+	}
+}
