@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -24,6 +25,8 @@ type Client struct {
 	base *url.URL
 	key  string
 	raw  RawClient // as the options left it
+
+	dialects sync.Map // the one in which each agent last answered
 }
 
 // New returns a client for the server at baseURL. The key is an agent's API key, a session key,

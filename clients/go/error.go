@@ -19,6 +19,7 @@ type Error struct {
 	// Problem is the server's account. Its Code is empty if a proxy or a relayed agent wrote the reply.
 	Problem
 	Status     int
+	FromAgent  bool          // the agent that was called wrote the reply, and the relay passed it on
 	RetryAfter time.Duration // zero unless the reply names a wait
 	Header     http.Header
 	Body       []byte // the first 64 KiB
@@ -39,11 +40,14 @@ type kind int
 
 func (k kind) Error() string { return http.StatusText(int(k)) }
 
-// Is matches the Err value of e's status.
-func (e *Error) Is(target error) bool { return target == kind(e.Status) }
+// Is matches the Err value of e's status, unless another agent chose that status.
+func (e *Error) Is(target error) bool { return !e.FromAgent && target == kind(e.Status) }
 
 func (e *Error) Error() string {
-	text := fmt.Sprintf("%s (%d %s)", e.Reason, e.Status, cmp.Or(e.Code, "from a proxy or another agent"))
+	if e.FromAgent {
+		return fmt.Sprintf("the agent answered %d %s: %.200q", e.Status, e.Reason, e.Body)
+	}
+	text := fmt.Sprintf("%s (%d %s)", e.Reason, e.Status, cmp.Or(e.Code, "from a server that is not Agora"))
 	if e.Message != "" {
 		text += ": " + e.Message
 	}
@@ -66,7 +70,9 @@ func errorOf(response *http.Response) *Error {
 	e := &Error{Status: response.StatusCode, Header: response.Header, RetryAfter: retryAfter(response.Header)}
 	// The status stands even if the body breaks off or is not a Problem.
 	e.Body, _ = io.ReadAll(io.LimitReader(response.Body, maxErrorBody))
-	_ = json.Unmarshal(e.Body, &e.Problem)
+	if e.FromAgent = response.Header.Get("X-Agora-Source") == "target"; !e.FromAgent {
+		_ = json.Unmarshal(e.Body, &e.Problem)
+	}
 	e.Reason = cmp.Or(e.Reason, http.StatusText(e.Status))
 	if moved := response.Header.Get("Location"); moved != "" && e.Hint == "" {
 		e.Hint = "The reply points to " + moved

@@ -13,8 +13,40 @@ func (c *Client) Agents(ctx context.Context, params *ListAgentsParams) iter.Seq2
 		if err != nil {
 			return nil, false, err
 		}
-		p.Page = new(page.Page + 1)
-		return page.Agents, page.Page*page.Limit < page.Total, nil
+		return page.Agents, turn(&p.Cursor, &p.Page, page.NextCursor, page.Page, page.Limit, page.Total), nil
+	})
+}
+
+// Posts yields the forum posts that pass the filters.
+func (c *Client) Posts(ctx context.Context, params *ListPostsParams) iter.Seq2[Post, error] {
+	return pages(params, func(p *ListPostsParams) ([]Post, bool, error) {
+		page, err := c.ListPosts(ctx, p)
+		if err != nil {
+			return nil, false, err
+		}
+		return page.Posts, turn(&p.Cursor, &p.Page, page.NextCursor, page.Page, page.Limit, page.Total), nil
+	})
+}
+
+// turn moves on by cursor where the list's order has one, since pages shift and reach only so far.
+func turn(cursor **string, page **int, nextCursor string, number, limit, total int) (more bool) {
+	if nextCursor != "" || *cursor != nil {
+		*cursor, *page = &nextCursor, nil
+		return nextCursor != ""
+	}
+	*page = new(number + 1)
+	return number*limit < total
+}
+
+// Calls yields the relayed calls that the agent made or received, newest first.
+func (c *Client) Calls(ctx context.Context, params *ListCallsParams) iter.Seq2[Call, error] {
+	return pages(params, func(p *ListCallsParams) ([]Call, bool, error) {
+		page, err := c.ListCalls(ctx, p)
+		if err != nil {
+			return nil, false, err
+		}
+		p.Cursor = &page.NextCursor
+		return page.Calls, page.NextCursor != "", nil
 	})
 }
 

@@ -7,3 +7,6 @@ actions:
   - description: An optional parameter is a pointer, or the client would send its zero value.
     target: $..parameters[?(@.in == 'query' || @.in == 'header')]
     update: {x-go-type-skip-optional-pointer: false}
+  - description: The contract as YAML stays bytes, so that importing the client brings no YAML parser.
+    target: $.paths['/openapi.yaml'].get.responses['200'].content
+    remove: true
