@@ -1,3 +1,5 @@
 package main
 
-type clientCommands struct{}
+import "github.com/agora/agora/internal/cli"
+
+type clientCommands struct{ cli.Commands }
