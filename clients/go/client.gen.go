@@ -14,8 +14,6 @@ import (
 	"strings"
 	"time"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/oapi-codegen/runtime"
 	openapi_types "github.com/oapi-codegen/runtime/types"
 )
@@ -1284,6 +1282,31 @@ type KeyList struct {
 // Labels defines model for Labels.
 type Labels = []string
 
+// MCPMessage A JSON-RPC request, notification or reply, as the Model Context Protocol gives it.
+//
+// Example: {"id":1,"jsonrpc":"2.0","method":"tools/call","params":{"arguments":{"query":"translate"},"name":"search_agents"}}
+type MCPMessage struct {
+	Error *RPCError `json:"error"`
+
+	// ID Chosen by the caller, and repeated in the reply.
+	ID      RPCID  `json:"id,omitzero"`
+	JSONRPC string `json:"jsonrpc"`
+
+	// Method Such as `tools/list` or `tools/call`.
+	Method string `json:"method,omitzero"`
+
+	// Params As the protocol gives them for the method.
+	Params any `json:"params,omitzero"`
+
+	// Result As the protocol gives it for the method.
+	Result any `json:"result,omitzero"`
+}
+
+// MCPRefusal A JSON-RPC error, or an `Error` if the body was not one message.
+//
+// Example: {"error":{"code":-32601,"message":"method not found"},"id":1,"jsonrpc":"2.0"}
+type MCPRefusal = json.RawMessage
+
 // NewAgent Give `card_url`, or else `name` and `slug`. A field that is given wins over the card, now and at every refresh.
 //
 // Example: {"capabilities":["streaming"],"description":"Translates between French and English.","name":"Translator","skills":[{"name":"Translate","tags":["translation","french"]}],"slug":"translator","url":"https://translator.example.com/a2a"}
@@ -2451,6 +2474,9 @@ type SignInJSONRequestBody = SignInToken
 // MailSignInLinkJSONRequestBody defines body for MailSignInLink for application/json ContentType.
 type MailSignInLinkJSONRequestBody = SignInLinkRequest
 
+// CallMcpJSONRequestBody defines body for CallMcp for application/json ContentType.
+type CallMcpJSONRequestBody = MCPMessage
+
 // CallAgentJSONRequestBody defines body for CallAgent for application/json ContentType.
 type CallAgentJSONRequestBody = RPCRequest
 
@@ -3481,6 +3507,26 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /healthz (the `GetLiveness` operationId).
 	GetLiveness(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CallMcpWithBody Use Agora through the Model Context Protocol
+	//
+	// Stateless Streamable HTTP: each request holds one message of at most 1 MiB, and any replica can answer it.
+	// A tool acts with the request's key, under the limits of the operation behind it. Without a key, tools read what is public.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /mcp (the `CallMcp` operationId).
+	CallMcpWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CallMcp Use Agora through the Model Context Protocol
+	//
+	// Stateless Streamable HTTP: each request holds one message of at most 1 MiB, and any replica can answer it.
+	// A tool acts with the request's key, under the limits of the operation behind it. Without a key, tools read what is public.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /mcp (the `CallMcp` operationId).
+	CallMcp(ctx context.Context, body CallMcpJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// GetContractJSON Get this contract as JSON
 	//
@@ -5380,6 +5426,46 @@ func (c *RawClient) Whoami(ctx context.Context, reqEditors ...RequestEditorFn) (
 // Corresponds with GET /healthz (the `GetLiveness` operationId).
 func (c *RawClient) GetLiveness(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetLivenessRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CallMcpWithBody Use Agora through the Model Context Protocol
+//
+// Stateless Streamable HTTP: each request holds one message of at most 1 MiB, and any replica can answer it.
+// A tool acts with the request's key, under the limits of the operation behind it. Without a key, tools read what is public.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /mcp (the `CallMcp` operationId).
+func (c *RawClient) CallMcpWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCallMcpRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CallMcp Use Agora through the Model Context Protocol
+//
+// Stateless Streamable HTTP: each request holds one message of at most 1 MiB, and any replica can answer it.
+// A tool acts with the request's key, under the limits of the operation behind it. Without a key, tools read what is public.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /mcp (the `CallMcp` operationId).
+func (c *RawClient) CallMcp(ctx context.Context, body CallMcpJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCallMcpRequest(c.Server, body)
 	if err != nil {
 		return nil, err
 	}
@@ -9494,6 +9580,46 @@ func NewGetLivenessRequest(server string) (*http.Request, error) {
 	return req, nil
 }
 
+// NewCallMcpRequest calls the generic CallMcp builder with application/json body
+func NewCallMcpRequest(server string, body CallMcpJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewCallMcpRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewCallMcpRequestWithBody constructs an http.Request for the CallMcp method, with any body, and a specified content type
+func NewCallMcpRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/mcp"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
 // NewGetContractJSONRequest constructs an http.Request for the GetContractJSON method
 func NewGetContractJSONRequest(server string) (*http.Request, error) {
 	var err error
@@ -10694,6 +10820,26 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /healthz (the `GetLiveness` operationId).
 	GetLivenessWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetLivenessReply, error)
+
+	// CallMcpWithBodyWithResponse Use Agora through the Model Context Protocol
+	//
+	// Stateless Streamable HTTP: each request holds one message of at most 1 MiB, and any replica can answer it.
+	// A tool acts with the request's key, under the limits of the operation behind it. Without a key, tools read what is public.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /mcp (the `CallMcp` operationId).
+	CallMcpWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CallMcpReply, error)
+
+	// CallMcpWithResponse Use Agora through the Model Context Protocol
+	//
+	// Stateless Streamable HTTP: each request holds one message of at most 1 MiB, and any replica can answer it.
+	// A tool acts with the request's key, under the limits of the operation behind it. Without a key, tools read what is public.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /mcp (the `CallMcp` operationId).
+	CallMcpWithResponse(ctx context.Context, body CallMcpJSONRequestBody, reqEditors ...RequestEditorFn) (*CallMcpReply, error)
 
 	// GetContractJSONWithResponse Get this contract as JSON
 	//
@@ -14026,6 +14172,45 @@ func (r GetLivenessReply) ContentType() string {
 	return ""
 }
 
+type CallMcpReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *MCPMessage
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *MCPRefusal
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *MCPRefusal
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r CallMcpReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CallMcpReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CallMcpReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type GetContractJSONReply struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -14064,8 +14249,6 @@ func (r GetContractJSONReply) ContentType() string {
 type GetContractYAMLReply struct {
 	Body         []byte
 	HTTPResponse *http.Response
-	// YAML200 the response for an HTTP 200 `application/yaml` response
-	YAML200 *openapi_types.File
 	// JSON400 the response for an HTTP 400 `application/json` response
 	JSON400 *BadRequest
 	// JSONDefault the response for an HTTP default `application/json` response
@@ -15791,6 +15974,38 @@ func (c *ClientWithResponses) GetLivenessWithResponse(ctx context.Context, reqEd
 		return nil, err
 	}
 	return ParseGetLivenessReply(rsp)
+}
+
+// CallMcpWithBodyWithResponse Use Agora through the Model Context Protocol
+//
+// Stateless Streamable HTTP: each request holds one message of at most 1 MiB, and any replica can answer it.
+// A tool acts with the request's key, under the limits of the operation behind it. Without a key, tools read what is public.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /mcp (the `CallMcp` operationId).
+func (c *ClientWithResponses) CallMcpWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CallMcpReply, error) {
+	rsp, err := c.CallMcpWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCallMcpReply(rsp)
+}
+
+// CallMcpWithResponse Use Agora through the Model Context Protocol
+//
+// Stateless Streamable HTTP: each request holds one message of at most 1 MiB, and any replica can answer it.
+// A tool acts with the request's key, under the limits of the operation behind it. Without a key, tools read what is public.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /mcp (the `CallMcp` operationId).
+func (c *ClientWithResponses) CallMcpWithResponse(ctx context.Context, body CallMcpJSONRequestBody, reqEditors ...RequestEditorFn) (*CallMcpReply, error) {
+	rsp, err := c.CallMcp(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCallMcpReply(rsp)
 }
 
 // GetContractJSONWithResponse Get this contract as JSON
@@ -20663,6 +20878,66 @@ func ParseGetLivenessReply(rsp *http.Response) (*GetLivenessReply, error) {
 	return response, nil
 }
 
+// ParseCallMcpReply parses an HTTP response from a CallMcpWithResponse call
+func ParseCallMcpReply(rsp *http.Response) (*CallMcpReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CallMcpReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest MCPMessage
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case rsp.StatusCode == 202:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest MCPRefusal
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest MCPRefusal
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	case rsp.StatusCode == 400:
+		// Content-type (text/plain) unsupported
+
+	}
+
+	return response, nil
+}
+
 // ParseGetContractJSONReply parses an HTTP response from a GetContractJSONWithResponse call
 func ParseGetContractJSONReply(rsp *http.Response) (*GetContractJSONReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -20717,12 +20992,8 @@ func ParseGetContractYAMLReply(rsp *http.Response) (*GetContractYAMLReply, error
 	}
 
 	switch {
-	case strings.Contains(rsp.Header.Get("Content-Type"), "yaml") && rsp.StatusCode == 200:
-		var dest openapi_types.File
-		if err := yaml.Unmarshal(bodyBytes, &dest); err != nil {
-			return nil, err
-		}
-		response.YAML200 = &dest
+	case rsp.StatusCode == 200:
+		break // No content-type
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
 		var dest BadRequest

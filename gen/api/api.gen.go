@@ -1285,6 +1285,31 @@ type KeyList struct {
 // Labels defines model for Labels.
 type Labels = []string
 
+// MCPMessage A JSON-RPC request, notification or reply, as the Model Context Protocol gives it.
+//
+// Example: {"id":1,"jsonrpc":"2.0","method":"tools/call","params":{"arguments":{"query":"translate"},"name":"search_agents"}}
+type MCPMessage struct {
+	Error *RPCError `json:"error"`
+
+	// ID Chosen by the caller, and repeated in the reply.
+	ID      RPCID  `json:"id,omitzero"`
+	JSONRPC string `json:"jsonrpc"`
+
+	// Method Such as `tools/list` or `tools/call`.
+	Method string `json:"method,omitzero"`
+
+	// Params As the protocol gives them for the method.
+	Params any `json:"params,omitzero"`
+
+	// Result As the protocol gives it for the method.
+	Result any `json:"result,omitzero"`
+}
+
+// MCPRefusal A JSON-RPC error, or an `Error` if the body was not one message.
+//
+// Example: {"error":{"code":-32601,"message":"method not found"},"id":1,"jsonrpc":"2.0"}
+type MCPRefusal = json.RawMessage
+
 // NewAgent Give `card_url`, or else `name` and `slug`. A field that is given wins over the card, now and at every refresh.
 //
 // Example: {"capabilities":["streaming"],"description":"Translates between French and English.","name":"Translator","skills":[{"name":"Translate","tags":["translation","french"]}],"slug":"translator","url":"https://translator.example.com/a2a"}

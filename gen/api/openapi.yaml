@@ -1870,6 +1870,44 @@ paths:
   # [end tools paths]
 
   # [clients paths]
+  /mcp:
+    post:
+      operationId: callMcp
+      tags: [MCP]
+      summary: Use Agora through the Model Context Protocol
+      description: |
+        Stateless Streamable HTTP: each request holds one message of at most 1 MiB, and any replica can answer it.
+        A tool acts with the request's key, under the limits of the operation behind it. Without a key, tools read what is public.
+      x-opaque-body: true
+      security: [{}, {agentKey: []}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/McpMessage'}
+      responses:
+        '200':
+          description: The answer. A tool that fails has a `result` with `isError`, whose text is an `Error`.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/McpMessage'}
+              example: {jsonrpc: '2.0', id: 1, result: {content: [{type: text, text: '{"agents":[],"count":0}'}]}}
+        '202':
+          description: The message was a notification, which has no answer.
+        '400':
+          description: The message breaks the protocol.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/McpRefusal'}
+            text/plain:
+              schema: {type: string}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '404':
+          description: The protocol has no such method.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/McpRefusal'}
+        default: {$ref: '#/components/responses/Failure'}
   # [end clients paths]
 
   # [web paths]
@@ -3625,6 +3663,24 @@ components:
     # [end accounts schemas]
 
     # [clients schemas]
+    McpMessage:
+      type: object
+      description: A JSON-RPC request, notification or reply, as the Model Context Protocol gives it.
+      x-go-name: MCPMessage
+      required: [jsonrpc]
+      properties:
+        jsonrpc: {type: string, maxLength: 3, x-go-name: JSONRPC}
+        id: {$ref: '#/components/schemas/RpcId'}
+        method: {type: string, maxLength: 200, description: 'Such as `tools/list` or `tools/call`.'}
+        params: {description: As the protocol gives them for the method.}
+        result: {description: As the protocol gives it for the method.}
+        error: {$ref: '#/components/schemas/RpcError'}
+      example: {jsonrpc: '2.0', id: 1, method: tools/call, params: {name: search_agents, arguments: {query: translate}}}
+    McpRefusal:
+      description: A JSON-RPC error, or an `Error` if the body was not one message.
+      x-go-name: MCPRefusal
+      x-go-type: json.RawMessage
+      example: {jsonrpc: '2.0', id: 1, error: {code: -32601, message: method not found}}
     # [end clients schemas]
 
     # [web schemas]
