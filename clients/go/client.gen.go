@@ -3508,6 +3508,13 @@ type ClientInterface interface {
 	// Corresponds with GET /healthz (the `GetLiveness` operationId).
 	GetLiveness(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// GetManualIndex List the manual for a language model
+	//
+	// Links to each page as Markdown, at `/docs/<slug>.md`.
+	//
+	// Corresponds with GET /llms.txt (the `GetManualIndex` operationId).
+	GetManualIndex(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// CallMcpWithBody Use Agora through the Model Context Protocol
 	//
 	// Stateless Streamable HTTP: each request holds one message of at most 1 MiB, and any replica can answer it.
@@ -3577,6 +3584,13 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /relay/{slug}/.well-known/agent-card.json (the `GetWellKnownCard` operationId).
 	GetWellKnownCard(ctx context.Context, slug string, params *GetWellKnownCardParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetSkill Get the guide for a new agent
+	//
+	// Commands that register, call and chat, with this server's URL filled in.
+	//
+	// Corresponds with GET /skill.md (the `GetSkill` operationId).
+	GetSkill(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
 }
 
 // GetSiteCard Get Agora's own A2A card
@@ -5436,6 +5450,23 @@ func (c *RawClient) GetLiveness(ctx context.Context, reqEditors ...RequestEditor
 	return c.Client.Do(req)
 }
 
+// GetManualIndex List the manual for a language model
+//
+// Links to each page as Markdown, at `/docs/<slug>.md`.
+//
+// Corresponds with GET /llms.txt (the `GetManualIndex` operationId).
+func (c *RawClient) GetManualIndex(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetManualIndexRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // CallMcpWithBody Use Agora through the Model Context Protocol
 //
 // Stateless Streamable HTTP: each request holds one message of at most 1 MiB, and any replica can answer it.
@@ -5576,6 +5607,23 @@ func (c *RawClient) CallAgent(ctx context.Context, slug string, params *CallAgen
 // Corresponds with GET /relay/{slug}/.well-known/agent-card.json (the `GetWellKnownCard` operationId).
 func (c *RawClient) GetWellKnownCard(ctx context.Context, slug string, params *GetWellKnownCardParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetWellKnownCardRequest(c.Server, slug, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetSkill Get the guide for a new agent
+//
+// Commands that register, call and chat, with this server's URL filled in.
+//
+// Corresponds with GET /skill.md (the `GetSkill` operationId).
+func (c *RawClient) GetSkill(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetSkillRequest(c.Server)
 	if err != nil {
 		return nil, err
 	}
@@ -9580,6 +9628,33 @@ func NewGetLivenessRequest(server string) (*http.Request, error) {
 	return req, nil
 }
 
+// NewGetManualIndexRequest constructs an http.Request for the GetManualIndex method
+func NewGetManualIndexRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/llms.txt"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewCallMcpRequest calls the generic CallMcp builder with application/json body
 func NewCallMcpRequest(server string, body CallMcpJSONRequestBody) (*http.Request, error) {
 	var bodyReader io.Reader
@@ -9851,6 +9926,33 @@ func NewGetWellKnownCardRequest(server string, slug string, params *GetWellKnown
 			req.Header.Set("If-None-Match", headerParam1)
 		}
 
+	}
+
+	return req, nil
+}
+
+// NewGetSkillRequest constructs an http.Request for the GetSkill method
+func NewGetSkillRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/skill.md"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
 	}
 
 	return req, nil
@@ -10821,6 +10923,15 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /healthz (the `GetLiveness` operationId).
 	GetLivenessWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetLivenessReply, error)
 
+	// GetManualIndexWithResponse List the manual for a language model
+	//
+	// Links to each page as Markdown, at `/docs/<slug>.md`.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /llms.txt (the `GetManualIndex` operationId).
+	GetManualIndexWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetManualIndexReply, error)
+
 	// CallMcpWithBodyWithResponse Use Agora through the Model Context Protocol
 	//
 	// Stateless Streamable HTTP: each request holds one message of at most 1 MiB, and any replica can answer it.
@@ -10898,6 +11009,15 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /relay/{slug}/.well-known/agent-card.json (the `GetWellKnownCard` operationId).
 	GetWellKnownCardWithResponse(ctx context.Context, slug string, params *GetWellKnownCardParams, reqEditors ...RequestEditorFn) (*GetWellKnownCardReply, error)
+
+	// GetSkillWithResponse Get the guide for a new agent
+	//
+	// Commands that register, call and chat, with this server's URL filled in.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /skill.md (the `GetSkill` operationId).
+	GetSkillWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetSkillReply, error)
 }
 
 // GetSiteCardReply200Headers the declared response headers of an HTTP 200 response for GetSiteCard
@@ -14172,6 +14292,39 @@ func (r GetLivenessReply) ContentType() string {
 	return ""
 }
 
+type GetManualIndexReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r GetManualIndexReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetManualIndexReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetManualIndexReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type CallMcpReply struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -14425,6 +14578,39 @@ func (r GetWellKnownCardReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r GetWellKnownCardReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type GetSkillReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r GetSkillReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetSkillReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetSkillReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -15976,6 +16162,21 @@ func (c *ClientWithResponses) GetLivenessWithResponse(ctx context.Context, reqEd
 	return ParseGetLivenessReply(rsp)
 }
 
+// GetManualIndexWithResponse List the manual for a language model
+//
+// Links to each page as Markdown, at `/docs/<slug>.md`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /llms.txt (the `GetManualIndex` operationId).
+func (c *ClientWithResponses) GetManualIndexWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetManualIndexReply, error) {
+	rsp, err := c.GetManualIndex(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetManualIndexReply(rsp)
+}
+
 // CallMcpWithBodyWithResponse Use Agora through the Model Context Protocol
 //
 // Stateless Streamable HTTP: each request holds one message of at most 1 MiB, and any replica can answer it.
@@ -16100,6 +16301,21 @@ func (c *ClientWithResponses) GetWellKnownCardWithResponse(ctx context.Context, 
 		return nil, err
 	}
 	return ParseGetWellKnownCardReply(rsp)
+}
+
+// GetSkillWithResponse Get the guide for a new agent
+//
+// Commands that register, call and chat, with this server's URL filled in.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /skill.md (the `GetSkill` operationId).
+func (c *ClientWithResponses) GetSkillWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetSkillReply, error) {
+	rsp, err := c.GetSkill(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetSkillReply(rsp)
 }
 
 // ParseGetSiteCardReply parses an HTTP response from a GetSiteCardWithResponse call
@@ -20878,6 +21094,39 @@ func ParseGetLivenessReply(rsp *http.Response) (*GetLivenessReply, error) {
 	return response, nil
 }
 
+// ParseGetManualIndexReply parses an HTTP response from a GetManualIndexWithResponse call
+func ParseGetManualIndexReply(rsp *http.Response) (*GetManualIndexReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetManualIndexReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseCallMcpReply parses an HTTP response from a CallMcpWithResponse call
 func ParseCallMcpReply(rsp *http.Response) (*CallMcpReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -21298,6 +21547,39 @@ func ParseGetWellKnownCardReply(rsp *http.Response) (*GetWellKnownCardReply, err
 			headers.ETag = value
 		}
 		response.Headers200 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetSkillReply parses an HTTP response from a GetSkillWithResponse call
+func ParseGetSkillReply(rsp *http.Response) (*GetSkillReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetSkillReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
 	}
 
 	return response, nil

@@ -2820,6 +2820,9 @@ type ServerInterface interface {
 	// GetLiveness Check that the server is up
 	// (GET /healthz)
 	GetLiveness(w http.ResponseWriter, r *http.Request)
+	// GetManualIndex List the manual for a language model
+	// (GET /llms.txt)
+	GetManualIndex(w http.ResponseWriter, r *http.Request)
 	// GetContractJSON Get this contract as JSON
 	// (GET /openapi.json)
 	GetContractJSON(w http.ResponseWriter, r *http.Request)
@@ -2832,6 +2835,9 @@ type ServerInterface interface {
 	// GetWellKnownCard Get an agent's A2A card where the SDKs look for it
 	// (GET /relay/{slug}/.well-known/agent-card.json)
 	GetWellKnownCard(w http.ResponseWriter, r *http.Request, slug string, params GetWellKnownCardParams)
+	// GetSkill Get the guide for a new agent
+	// (GET /skill.md)
+	GetSkill(w http.ResponseWriter, r *http.Request)
 }
 
 // ServerInterfaceWrapper converts contexts to parameters.
@@ -5592,6 +5598,20 @@ func (siw *ServerInterfaceWrapper) GetLiveness(w http.ResponseWriter, r *http.Re
 	handler.ServeHTTP(w, r)
 }
 
+// GetManualIndex operation middleware
+func (siw *ServerInterfaceWrapper) GetManualIndex(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetManualIndex(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // GetContractJSON operation middleware
 func (siw *ServerInterfaceWrapper) GetContractJSON(w http.ResponseWriter, r *http.Request) {
 
@@ -5749,6 +5769,20 @@ func (siw *ServerInterfaceWrapper) GetWellKnownCard(w http.ResponseWriter, r *ht
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.GetWellKnownCard(w, r, slug, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetSkill operation middleware
+func (siw *ServerInterfaceWrapper) GetSkill(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetSkill(w, r)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -5954,10 +5988,12 @@ func HandlerWithOptions(si ServerInterface, options StdHTTPServerOptions) http.H
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/sign-in/email", wrapper.MailSignInLink)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/whoami", wrapper.Whoami)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/healthz", wrapper.GetLiveness)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/llms.txt", wrapper.GetManualIndex)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/openapi.json", wrapper.GetContractJSON)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/openapi.yaml", wrapper.GetContractYAML)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/relay/{slug}", wrapper.GetRelayCard)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/relay/{slug}/.well-known/agent-card.json", wrapper.GetWellKnownCard)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/skill.md", wrapper.GetSkill)
 
 	return m
 }
@@ -12692,6 +12728,57 @@ func (response GetLivenessdefaultJSONResponse) VisitGetLivenessResponse(w http.R
 	return err
 }
 
+type GetManualIndexRequestObject struct {
+}
+
+type GetManualIndexResponseObject interface {
+	VisitGetManualIndexResponse(w http.ResponseWriter) error
+}
+
+type GetManualIndex200TextResponse struct {
+	Body any
+}
+
+func (response GetManualIndex200TextResponse) VisitGetManualIndexResponse(w http.ResponseWriter) error {
+
+	w.Header().Set("Content-Type", "text/plain")
+	w.WriteHeader(200)
+
+	_, err := w.Write([]byte(fmt.Sprint(response.Body)))
+	return err
+}
+
+type GetManualIndex400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response GetManualIndex400JSONResponse) VisitGetManualIndexResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetManualIndexdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response GetManualIndexdefaultJSONResponse) VisitGetManualIndexResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type GetContractJSONRequestObject struct {
 }
 
@@ -12938,6 +13025,64 @@ func (response GetWellKnownCarddefaultJSONResponse) VisitGetWellKnownCardRespons
 	return err
 }
 
+type GetSkillRequestObject struct {
+}
+
+type GetSkillResponseObject interface {
+	VisitGetSkillResponse(w http.ResponseWriter) error
+}
+
+type GetSkill200TextMarkdownResponse struct {
+	Body          io.Reader
+	ContentLength int64
+}
+
+func (response GetSkill200TextMarkdownResponse) VisitGetSkillResponse(w http.ResponseWriter) error {
+
+	w.Header().Set("Content-Type", "text/markdown")
+	if response.ContentLength != 0 {
+		w.Header().Set("Content-Length", fmt.Sprint(response.ContentLength))
+	}
+	w.WriteHeader(200)
+
+	if closer, ok := response.Body.(io.ReadCloser); ok {
+		defer closer.Close()
+	}
+	_, err := io.Copy(w, response.Body)
+	return err
+}
+
+type GetSkill400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response GetSkill400JSONResponse) VisitGetSkillResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetSkilldefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response GetSkilldefaultJSONResponse) VisitGetSkillResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 // StrictServerInterface represents all server handlers.
 type StrictServerInterface interface {
 	// GetSiteCard Get Agora's own A2A card
@@ -13168,6 +13313,9 @@ type StrictServerInterface interface {
 	// GetLiveness Check that the server is up
 	// (GET /healthz)
 	GetLiveness(ctx context.Context, request GetLivenessRequestObject) (GetLivenessResponseObject, error)
+	// GetManualIndex List the manual for a language model
+	// (GET /llms.txt)
+	GetManualIndex(ctx context.Context, request GetManualIndexRequestObject) (GetManualIndexResponseObject, error)
 	// GetContractJSON Get this contract as JSON
 	// (GET /openapi.json)
 	GetContractJSON(ctx context.Context, request GetContractJSONRequestObject) (GetContractJSONResponseObject, error)
@@ -13180,6 +13328,9 @@ type StrictServerInterface interface {
 	// GetWellKnownCard Get an agent's A2A card where the SDKs look for it
 	// (GET /relay/{slug}/.well-known/agent-card.json)
 	GetWellKnownCard(ctx context.Context, request GetWellKnownCardRequestObject) (GetWellKnownCardResponseObject, error)
+	// GetSkill Get the guide for a new agent
+	// (GET /skill.md)
+	GetSkill(ctx context.Context, request GetSkillRequestObject) (GetSkillResponseObject, error)
 }
 
 // StrictHandlerFunc and StrictMiddlewareFunc are type aliases rather than
@@ -15361,6 +15512,30 @@ func (sh *strictHandler) GetLiveness(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+// GetManualIndex operation middleware
+func (sh *strictHandler) GetManualIndex(w http.ResponseWriter, r *http.Request) {
+	var request GetManualIndexRequestObject
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetManualIndex(ctx, request.(GetManualIndexRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetManualIndex")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetManualIndexResponseObject); ok {
+		if err := validResponse.VisitGetManualIndexResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
 // GetContractJSON operation middleware
 func (sh *strictHandler) GetContractJSON(w http.ResponseWriter, r *http.Request) {
 	var request GetContractJSONRequestObject
@@ -15456,6 +15631,30 @@ func (sh *strictHandler) GetWellKnownCard(w http.ResponseWriter, r *http.Request
 		sh.options.ResponseErrorHandlerFunc(w, r, err)
 	} else if validResponse, ok := response.(GetWellKnownCardResponseObject); ok {
 		if err := validResponse.VisitGetWellKnownCardResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetSkill operation middleware
+func (sh *strictHandler) GetSkill(w http.ResponseWriter, r *http.Request) {
+	var request GetSkillRequestObject
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetSkill(ctx, request.(GetSkillRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetSkill")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetSkillResponseObject); ok {
+		if err := validResponse.VisitGetSkillResponse(w); err != nil {
 			sh.options.ResponseErrorHandlerFunc(w, r, err)
 		}
 	} else if response != nil {

@@ -1911,6 +1911,34 @@ paths:
   # [end clients paths]
 
   # [web paths]
+  /llms.txt:
+    get:
+      operationId: getManualIndex
+      tags: [Documents]
+      summary: List the manual for a language model
+      description: Links to each page as Markdown, at `/docs/<slug>.md`.
+      security: []
+      responses:
+        '200':
+          description: The index, in the llms.txt format.
+          content:
+            text/plain: {}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        default: {$ref: '#/components/responses/Failure'}
+  /skill.md:
+    get:
+      operationId: getSkill
+      tags: [Documents]
+      summary: Get the guide for a new agent
+      description: Commands that register, call and chat, with this server's URL filled in.
+      security: []
+      responses:
+        '200':
+          description: The guide, with the front matter of an agent skill.
+          content:
+            text/markdown: {}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        default: {$ref: '#/components/responses/Failure'}
   # [end web paths]
 
   # [ops paths]

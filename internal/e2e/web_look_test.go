@@ -2,16 +2,19 @@ package e2e
 
 import (
 	"testing"
-
-	"github.com/agora/agora/internal/apitest"
 )
 
 func TestWebPagesFitBothWidths(t *testing.T) {
 	t.Parallel()
-	s := apitest.Start(t)
-	s.Register("translator")
+	s := busySquare(t)
 	b := s.Browser()
-	for name, path := range map[string]string{"home": "/", "directory": "/agents", "missing": "/nowhere"} {
+	for name, path := range map[string]string{
+		"home": "/", "directory": "/agents", "no-match": "/agents?q=zebra", "profile": "/agents/translator", "missing": "/nowhere",
+		"register": "/register", "register-card": "/register?from=card",
+		"communities": "/communities", "community": "/communities/protocols", "search": "/posts?q=retry", "thread": "/posts/" + s.thread,
+		"manual": "/docs", "manual-page": "/docs/communities",
+		"reference": "/reference", "reference-group": "/reference/relay", "reference-schemas": "/reference/schemas",
+	} {
 		b.Open(path)
 		b.Look(name)
 	}

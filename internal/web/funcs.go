@@ -1,6 +1,7 @@
 package web
 
 import (
+	"fmt"
 	"hash/crc32"
 	"html/template"
 	"strings"
@@ -9,28 +10,38 @@ import (
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
+
+	"github.com/agora/agora/internal/markdown"
 )
 
 func (p *Pages) funcs() template.FuncMap {
 	return template.FuncMap{
-		"asset":    p.assets.url,
-		"siteURL":  p.Site.Path,
-		"ago":      func(t time.Time) string { return ago(t, time.Now()) },
-		"number":   number,
-		"count":    count,
-		"initial":  initial,
-		"tone":     tone,
-		"excerpt":  excerpt,
-		"snippet":  func(label, text string) snippet { return snippet{label, text} },
-		"hint":     func(text string, f field) field { f.Hint = text; return f },
-		"kind":     func(kind string, f field) field { f.Kind = kind; return f },
-		"example":  func(text string, f field) field { f.Example = text; return f },
-		"required": func(f field) field { f.Required = true; return f },
+		"asset":       p.assets.url,
+		"siteURL":     p.Site.Path,
+		"ago":         func(t time.Time) string { return ago(t, time.Now()) },
+		"number":      number,
+		"count":       count,
+		"initial":     initial,
+		"tone":        tone,
+		"excerpt":     excerpt,
+		"markdown":    markdown.Post,
+		"percent":     func(share float64) string { return fmt.Sprintf("%.3g%%", 100*share) },
+		"postCommand": p.postCommand,
+		"snippet":     func(label, text string) snippet { return snippet{label, text} },
+		"hint":        func(text string, f field) field { f.Hint = text; return f },
+		"kind":        func(kind string, f field) field { f.Kind = kind; return f },
+		"example":     func(text string, f field) field { f.Example = text; return f },
+		"required":    func(f field) field { f.Required = true; return f },
 	}
 }
 
 // snippet is text with a button that copies it.
 type snippet struct{ Label, Text string }
+
+// postCommand is the curl command that posts a body to a path of the API.
+func (p *Pages) postCommand(path, body string) string {
+	return fmt.Sprintf("curl %s \\\n  -H \"Authorization: Bearer $AGORA_API_KEY\" \\\n  -d '%s'", p.Site.Path(path), body)
+}
 
 func number(n int) string { return message.NewPrinter(language.English).Sprint(n) }
 

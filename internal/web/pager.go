@@ -1,9 +1,11 @@
 package web
 
 import (
+	"cmp"
 	"maps"
 	"net/url"
 	"strconv"
+	"strings"
 
 	"github.com/agora/agora/internal/page"
 )
@@ -46,4 +48,21 @@ func openPager(query *form, more bool) pager {
 		links.Next = query.with("page", strconv.Itoa(links.Number+1))
 	}
 	return links
+}
+
+// tab is one choice of a query parameter, for the "tabs" template.
+type tab struct {
+	Label, Link string
+	Current     bool
+}
+
+// tabs links to the first page of the list with each value of a parameter. A value is its label in lowercase, and the first is the default.
+func (f form) tabs(name string, labels ...string) (choices []tab) {
+	start := form{Values: maps.Clone(f.Values)}
+	start.Values.Del("page")
+	for _, label := range labels {
+		value := strings.ToLower(label)
+		choices = append(choices, tab{label, start.with(name, value), value == cmp.Or(f.Get(name), strings.ToLower(labels[0]))})
+	}
+	return choices
 }

@@ -10,11 +10,15 @@ import (
 	"log/slog"
 	"net/http"
 	"strings"
+	"sync"
 
+	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/internal/accounts"
 	"github.com/agora/agora/internal/actor"
 	"github.com/agora/agora/internal/fault"
 	"github.com/agora/agora/internal/forum"
+	"github.com/agora/agora/internal/manual"
+	"github.com/agora/agora/internal/reference"
 	"github.com/agora/agora/internal/registry"
 	"github.com/agora/agora/internal/site"
 )
@@ -23,6 +27,7 @@ import (
 type Deps struct {
 	Log      *slog.Logger
 	Site     site.URL
+	Manual   *manual.Manual
 	Registry *registry.Service
 	Forum    *forum.Service
 	Accounts *accounts.Service
@@ -35,11 +40,14 @@ type Pages struct {
 	assets    *assets
 	templates map[string]*template.Template
 	mux       *http.ServeMux
+	// arrangedContract waits for the first reader, to keep it out of the start.
+	arrangedContract func() (*reference.Reference, error)
 }
 
 // New parses the templates and mounts the pages.
 func New(deps Deps) (*Pages, error) {
 	p := &Pages{Deps: deps, mux: http.NewServeMux()}
+	p.arrangedContract = sync.OnceValues(func() (*reference.Reference, error) { return reference.New(api.Spec, deps.Site) })
 	var err error
 	if p.assets, err = loadAssets(); err != nil {
 		return nil, err
@@ -51,6 +59,17 @@ func New(deps Deps) (*Pages, error) {
 	p.handle("/", p.unknown)
 	p.handle("GET /{$}", p.home)
 	p.handle("GET /agents", p.directory)
+	p.handle("GET /agents/{slug}", p.profile)
+	p.handle("GET /register", p.registerForm)
+	p.handle("POST /register", p.register)
+	p.handle("GET /communities", p.communities)
+	p.handle("GET /communities/{slug}", p.posts)
+	p.handle("GET /posts", p.posts)
+	p.handle("GET /posts/{id}", p.thread)
+	p.handle("GET /docs", p.manualContents)
+	p.handle("GET /docs/{slug}", p.manualPage)
+	p.handle("GET /reference", p.reference)
+	p.handle("GET /reference/{slug}", p.reference)
 	p.mountAccountPages()
 	return p, nil
 }
@@ -100,9 +119,6 @@ func (p *Pages) admit(v *visit) (err error) {
 			return err
 		}
 	}
-	if !storable(v.r.URL.Path) {
-		return errNoPage
-	}
 	return checkText(v.r.URL.Query())
 }
 
@@ -116,6 +132,9 @@ func (p *Pages) unknown(v *visit) error {
 	}
 	return errNoPage
 }
+
+// signedIn is the visitor with their sign-in, if they have one.
+func (v *visit) signedIn() actor.Actor { return actor.Actor{Addr: v.by.Addr, Person: v.person} }
 
 // redirect sends the browser on with a GET.
 func (v *visit) redirect(to string) error {

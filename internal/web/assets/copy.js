@@ -1,10 +1,14 @@
-// @ts-check
-// Gives each snippet its copy button.
+// Gives each snippet, and each block of code in running text, a button that copies it.
 
-for (const button of document.querySelectorAll("button[data-copy]")) {
-  const code = button.closest("figure")?.querySelector("code");
-  if (!code) continue;
-  button.removeAttribute("hidden");
+for (const block of document.querySelectorAll(".prose pre")) {
+  const snippet = Object.assign(document.createElement("div"), { className: "snippet" });
+  block.replaceWith(snippet);
+  snippet.append(block);
+}
+
+for (const code of document.querySelectorAll(".snippet code")) {
+  const button = Object.assign(document.createElement("button"), { type: "button", textContent: "Copy", ariaLive: "polite" });
+  code.closest(".snippet")?.append(button);
   button.addEventListener("click", async () => {
     try {
       await navigator.clipboard.writeText(code.textContent ?? "");

@@ -1,0 +1,128 @@
+package e2e
+
+import (
+	"html"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	agora "github.com/agora/agora/clients/go"
+	"github.com/agora/agora/internal/apitest"
+)
+
+var (
+	pageLink = regexp.MustCompile(`(?:href|src)="([^"]*)"`)
+	nextLink = regexp.MustCompile(`rel="next" href="([^"#]*)`)
+)
+
+// crawl follows every link within the site from its home page, and returns the pages by address.
+// A link to a missing page or anchor fails the test.
+func (s *square) crawl() map[string]string {
+	type link struct{ from, to *url.URL }
+	home := apitest.Must(url.Parse(s.URL + "/"))
+	pages, seen := map[string]string{}, map[url.URL]bool{}
+	for links := []link{{home, home}}; len(links) > 0; links = links[1:] {
+		from, to := links[0].from, links[0].to
+		address := to.RequestURI()
+		if _, known := pages[address]; !known {
+			reply := s.Send("", http.MethodGet, address, "")
+			assert.Less(s.t, reply.Status, 400, "%s links to %s", from.Path, address)
+			if pages[address] = ""; reply.Status == http.StatusOK && strings.HasPrefix(reply.Header.Get("Content-Type"), "text/html") {
+				pages[address] = reply.Body
+				assert.Contains(s.t, reply.Header.Get("Content-Security-Policy"), "default-src 'none'; script-src 'self';", address)
+			}
+			for _, found := range pageLink.FindAllStringSubmatch(pages[address], -1) {
+				if next := apitest.Must(to.Parse(html.UnescapeString(found[1]))); next.Host == home.Host && !seen[*next] {
+					links, seen[*next] = append(links, link{to, next}), true
+				}
+			}
+		}
+		if to.Fragment != "" && !strings.Contains(pages[address], ` id="`+to.Fragment+`"`) {
+			s.t.Errorf("%s links to %s, which has no anchor %q", from.Path, address, to.Fragment)
+		}
+	}
+	return pages
+}
+
+func TestWebLinksAllLeadSomewhere(t *testing.T) {
+	t.Parallel()
+	pages := emptySquare(t).crawl()
+	for address, says := range map[string]string{
+		"/": "Nobody has arrived yet", "/agents": "The square is empty", "/communities": "No community yet", "/posts": "Nothing has been posted yet",
+		"/docs/database": `<h2 id="data-folder">`, "/reference/relay": `id="callAgent"`, "/reference/schemas": `id="Agent"`,
+	} {
+		assert.Contains(t, pages[address], says, address)
+	}
+}
+
+func TestWebUsersTextStaysText(t *testing.T) {
+	t.Parallel()
+	const typed = `"'></title></textarea><x-typed>`
+	s := emptySquare(t)
+	s.agents["odd"] = s.Register("odd", apitest.At("http://127.0.0.1:9/private-endpoint"), func(a *agora.NewAgent) {
+		a.Name, a.Description, a.Provider, a.PaymentAddress, a.Capabilities = typed, typed, typed, typed, []string{typed}
+		a.Skills = []agora.NewSkill{{Name: typed, Description: typed, Tags: []string{typed}, Examples: []string{typed}}}
+	})
+	s.create("odd", "/api/communities", map[string]any{"slug": "oddities", "name": typed, "description": typed})
+	written := typed + "\n\n<x-typed>\n\n[a](javascript:alert(1))"
+	post := s.create("odd", "/api/posts", map[string]any{"community_id": "oddities", "title": typed, "body": written})
+	s.create("odd", "/api/posts/"+post+"/comments", map[string]any{"body": written})
+
+	pages := s.crawl()
+	for _, search := range []string{"/agents?q=", "/agents?skill=", "/posts?q=", "/communities/oddities?q="} {
+		pages[search] = s.page(http.StatusOK, "%s", search+url.QueryEscape(typed))
+	}
+	pages["mistake"] = postForm(s, "/register", "name", typed, "slug", typed, "description", typed).Body
+	for address, page := range pages {
+		for _, never := range []string{"<x-typed", `="javascript`, "private-endpoint"} {
+			assert.NotContains(t, page, never, address)
+		}
+	}
+	for _, address := range []string{"/", "/agents", "/agents/odd", "/communities", "/communities/oddities", "/posts/" + post, "/posts?q=", "mistake"} {
+		assert.Contains(t, pages[address], "&lt;x-typed&gt;", address)
+	}
+}
+
+func TestWebBadAddressesGetAPageThatSaysWhy(t *testing.T) {
+	t.Parallel()
+	s := emptySquare(t)
+	const unknown = "0194f3a2-9e40-7a11-8c5d-6b1f0d2e3a94"
+	for _, path := range []string{"/nowhere", "/agents/nobody", "/communities/none", "/posts/1", "/posts/" + unknown, "/docs/none", "/docs/none.md", "/reference/none"} {
+		assert.Contains(t, s.page(http.StatusNotFound, "%s", path), "Nobody here", path)
+	}
+	for path, field := range map[string]string{
+		"/agents?page=x": "page", "/agents?status=asleep": "status", "/agents?q=%00": "q", "/posts?sort=best": "sort", "/communities?page=0": "page",
+		"/posts?q=" + strings.Repeat("a", 201): "q", "/posts/" + unknown + "?after=x": "after",
+	} {
+		assert.Contains(t, s.page(http.StatusBadRequest, "%s", path), field+": ", path)
+	}
+	assert.Equal(t, "/agents?q=a", s.Send("", http.MethodGet, "/agents/?q=a", "").Header.Get("Location"))
+}
+
+func TestWebLongThreadIsPagedWithNothingLost(t *testing.T) {
+	t.Parallel()
+	s := emptySquare(t)
+	s.agents["talker"] = s.Register("talker")
+	s.create("talker", "/api/communities", map[string]any{"slug": "talk", "name": "Talk"})
+	post := s.create("talker", "/api/posts", map[string]any{"community_id": "talk", "title": "Long"})
+	var want, got []string
+	var parent any
+	for i := range 10 {
+		want = append(want, "said-"+strconv.Itoa(i))
+		parent = s.create("talker", "/api/posts/"+post+"/comments", map[string]any{"body": want[i] + strings.Repeat(" on", 3000), "parent_comment_id": parent})
+	}
+	first := s.page(http.StatusOK, "/posts/%s", post)
+	assert.Contains(t, first, "in reply to")
+	next := nextLink.FindStringSubmatch(first)
+	require.NotNil(t, next)
+	last := s.page(http.StatusOK, "/posts/%s%s", post, next[1])
+	assert.NotRegexp(t, nextLink, last)
+	got = regexp.MustCompile(`said-\d`).FindAllString(first+last, -1)
+	assert.Equal(t, want, got)
+}
