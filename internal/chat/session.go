@@ -35,17 +35,19 @@ type Session struct {
 // Changed must be called in every transaction that takes a seat or changes a session's status.
 func Changed(tx *store.Tx, sessionID uuid.UUID) { tx.Changed(sessionChanged, sessionID.String()) }
 
-// Session returns a session that the caller may see.
-func (s *Service) Session(ctx context.Context, by actor.Actor, id uuid.UUID) (*Session, error) {
+// Session returns a session that the caller may see, and that passes the checks. A check can run twice.
+func (s *Service) Session(ctx context.Context, by actor.Actor, id uuid.UUID, checks ...func(*Session) error) (*Session, error) {
 	if by.Seat != nil && by.Seat.SessionID != id {
 		return nil, ErrWrongSession
 	}
 	return s.sessionThat(ctx, id, func(session *Session) error {
-		if session.Row.Visibility == "public" {
-			return nil
-		}
-		if _, err := SeatOf(by, id, session.Seats); err != nil {
+		if _, err := SeatOf(by, id, session.Seats); err != nil && session.Row.Visibility != "public" {
 			return ErrNoSession
+		}
+		for _, check := range checks {
+			if err := check(session); err != nil {
+				return err
+			}
 		}
 		return nil
 	})
