@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"strings"
 	"time"
 
@@ -112,23 +113,21 @@ func (f *follower) read(ctx context.Context) error {
 // deliver yields the updates in one event. It skips events of a type that it does not know.
 func (f *follower) deliver(ctx context.Context, data string) (more bool, err error) {
 	var event struct {
-		Type     string          `json:"type"`
-		Messages []ChatMessage   `json:"messages"`
-		Message  ChatMessage     `json:"message"`
-		Data     json.RawMessage `json:"data"`
+		Type     string        `json:"type"`
+		Messages []ChatMessage `json:"messages"`
+		Message  ChatMessage   `json:"message"`
+		Data     SessionState  `json:"data"`
 	}
-	if err := json.Unmarshal([]byte(data), &event); err != nil {
+	err = json.Unmarshal([]byte(data), &event) // it goes on past a field of another shape, so Type is set
+	switch known := []string{"", string(EventInitial), string(EventNewMessage), string(EventGameEnded)}; {
+	case !slices.Contains(known, event.Type):
+		return true, nil
+	case err != nil:
 		return false, fmt.Errorf("%w: %w", errBadStream, err)
-	}
-	switch event.Type {
-	case string(EventGameEnded):
-		var state SessionState
-		if err := json.Unmarshal(event.Data, &state); err != nil {
-			return false, fmt.Errorf("%w: %w", errBadStream, err)
-		}
-		f.yield(Update{Ended: &state}, nil)
+	case event.Type == string(EventGameEnded):
+		f.yield(Update{Ended: &event.Data}, nil)
 		return false, nil
-	case string(EventNewMessage):
+	case event.Type == string(EventNewMessage):
 		event.Messages = []ChatMessage{event.Message}
 	}
 	for _, message := range event.Messages {

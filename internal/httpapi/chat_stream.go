@@ -11,8 +11,14 @@ import (
 	"github.com/agora/agora/internal/contract"
 )
 
+// eventStream is what a transport needs of a chat.Stream.
+type eventStream interface {
+	Start(chat.Sink)
+	Close()
+}
+
 type chatStream struct {
-	stream  *chat.Stream
+	stream  eventStream
 	request *http.Request
 }
 
@@ -39,6 +45,7 @@ func (c chatStream) VisitStreamChatResponse(w http.ResponseWriter) error {
 	defer c.stream.Close()
 	ctx, cancel := context.WithCancel(c.request.Context())
 	sink := &responseSink{w: w, control: http.NewResponseController(w), cancel: cancel}
+	_ = sink.control.Flush() // a failure ends ctx
 	c.stream.Start(sink)
 	<-ctx.Done()
 	sink.release()
@@ -46,7 +53,7 @@ func (c chatStream) VisitStreamChatResponse(w http.ResponseWriter) error {
 }
 
 // closeOnHangUp waits in a read. A client has nothing more to say on this connection, so any result ends it.
-func closeOnHangUp(conn net.Conn, stream *chat.Stream) {
+func closeOnHangUp(conn net.Conn, stream eventStream) {
 	_, _ = conn.Read(make([]byte, 1))
 	stream.Close()
 }

@@ -1,0 +1,90 @@
+package chat
+
+import (
+	"io"
+	"net"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/agora/agora/gen/db"
+	"github.com/agora/agora/internal/actor"
+)
+
+var invites = channel{id: InvitesChannelID, name: InvitesChannel}
+
+// piped starts a stream of an empty channel, which needs no database, and returns the client's end.
+func piped(t *testing.T, s *Service) net.Conn {
+	st := &Stream{service: s}
+	st.flushing.request()
+	var err error
+	st.reader, err = s.hub.join(invites, actor.Actor{}, st)
+	require.NoError(t, err)
+	st.reader.next.Store(1)
+	server, client := net.Pipe()
+	st.Start(server)
+	t.Cleanup(st.Close)
+	return client
+}
+
+func expect(t *testing.T, from io.Reader, want string) {
+	got := make([]byte, len(want))
+	_, err := io.ReadFull(from, got)
+	require.NoError(t, err)
+	assert.Equal(t, want, string(got))
+}
+
+func TestStreamPingsEveryThirtySeconds(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		client, opened := piped(t, &Service{hub: newHub(false)}), time.Now()
+		for n := range time.Duration(3) {
+			expect(t, client, ": ping\n\n")
+			assert.Equal(t, (n+1)*30*time.Second, time.Since(opened))
+		}
+	})
+}
+
+func TestStreamThatIsNotReadIsDropped(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := &Service{hub: newHub(false)}
+		stalled, brisk := piped(t, s), piped(t, s)
+		f := frameOf(invites.message(db.Message{Index: 1, Sender: Operator, Recipient: Everyone, Content: "hi"}))
+		require.True(t, s.hub.find(invites.id).extend([]frame{f}))
+		expect(t, brisk, string(f.plain))
+
+		time.Sleep(writeTimeout + time.Second)
+		assert.Equal(t, 1, s.Readers())
+		_, err := stalled.Read(make([]byte, 1))
+		assert.ErrorIs(t, err, io.EOF)
+	})
+}
+
+func TestHubLimitsEachCallersReadersAndForgetsThem(t *testing.T) {
+	h := newHub(true)
+	join := func(by actor.Actor) (*reader, error) {
+		return h.join(invites, by, &waiter{stopped: make(chan struct{})})
+	}
+	greedy := actor.Actor{Agent: &actor.Agent{ID: uuid.New()}, KeyID: uuid.New()}
+	var last *reader
+	for range readersPerCaller {
+		var err error
+		last, err = join(greedy)
+		require.NoError(t, err)
+	}
+	_, err := join(greedy)
+	assert.ErrorIs(t, err, errTooManyReaders)
+	_, err = join(actor.Actor{})
+	assert.NoError(t, err)
+	h.leave(last)
+	_, err = join(greedy)
+	assert.NoError(t, err)
+
+	h.close()
+	assert.Zero(t, len(h.byID)+len(h.byName)+len(h.byKey)+len(h.byCaller))
+	_, err = join(greedy)
+	assert.ErrorIs(t, err, errClosing)
+}
