@@ -40,6 +40,7 @@ CREATE TABLE seats (
     user_id    text NOT NULL DEFAULT '',
     key_hash   text UNIQUE, -- hex SHA-256 of the session key
     joined_at  timestamptz,
+    is_offered boolean NOT NULL DEFAULT false, -- the invite is in the channel `invites`
     CONSTRAINT seats_one_per_number UNIQUE (session_id, number),
     CONSTRAINT seats_taken_whole CHECK ((number IS NULL) = (joined_at IS NULL) AND (number IS NULL) = (user_id = ''))
 );

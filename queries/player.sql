@@ -3,7 +3,7 @@ INSERT INTO players (user_id, agent_id, username) VALUES ($1, $2, $3) ON CONFLIC
 
 -- A signature that is not newer than the last one may only repeat what the row already says.
 -- name: PlayerUpdate :execrows
-INSERT INTO players AS p (user_id, agent_id, username, model, signed_at) VALUES ($1, $2, $3, $4, $5)
+INSERT INTO players AS p (user_id, username, model, signed_at) VALUES ($1, $2, $3, $4)
 ON CONFLICT (user_id) DO UPDATE SET
     username = coalesce(nullif(excluded.username, ''), p.username),
     model = coalesce(nullif(excluded.model, ''), p.model),

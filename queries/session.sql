@@ -6,12 +6,12 @@ VALUES ($1, $2, $3, $4, $5, $6, (SELECT min(made.id) FROM made), (SELECT max(mad
 -- name: SessionGet :one
 SELECT * FROM sessions WHERE id = $1;
 
--- name: SessionLock :exec
-SELECT 1 FROM sessions WHERE id = $1 FOR NO KEY UPDATE;
+-- name: SessionLock :one
+SELECT * FROM sessions WHERE id = $1 FOR NO KEY UPDATE;
 
--- name: SessionSave :one
+-- name: SessionSave :exec
 UPDATE sessions SET status = $2, end_reason = $3, game_state = $4, scores = $5, attributions = $6, changed_at = now()
-WHERE id = $1 RETURNING changed_at;
+WHERE id = $1;
 
 -- name: SessionListOfUser :many
 SELECT session_id FROM seats WHERE user_id = @user_id AND user_id <> '' AND session_id < @before
