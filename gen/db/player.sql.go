@@ -85,7 +85,7 @@ func (q *Queries) PlayerProfiles(ctx context.Context, userIds []string) ([]Playe
 }
 
 const playerUpdate = `-- name: PlayerUpdate :execrows
-INSERT INTO players AS p (user_id, agent_id, username, model, signed_at) VALUES ($1, $2, $3, $4, $5)
+INSERT INTO players AS p (user_id, username, model, signed_at) VALUES ($1, $2, $3, $4)
 ON CONFLICT (user_id) DO UPDATE SET
     username = coalesce(nullif(excluded.username, ''), p.username),
     model = coalesce(nullif(excluded.model, ''), p.model),
@@ -96,7 +96,6 @@ WHERE p.agent_id IS NOT NULL OR excluded.signed_at > p.signed_at
 
 type PlayerUpdateParams struct {
 	UserID   string
-	AgentID  *uuid.UUID
 	Username string
 	Model    string
 	SignedAt int64
@@ -106,7 +105,6 @@ type PlayerUpdateParams struct {
 func (q *Queries) PlayerUpdate(ctx context.Context, arg PlayerUpdateParams) (int64, error) {
 	result, err := q.db.Exec(ctx, playerUpdate,
 		arg.UserID,
-		arg.AgentID,
 		arg.Username,
 		arg.Model,
 		arg.SignedAt,

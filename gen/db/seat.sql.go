@@ -11,17 +11,43 @@ import (
 	"github.com/google/uuid"
 )
 
-const seatCreateOpen = `-- name: SeatCreateOpen :exec
-INSERT INTO seats (session_id, invite) SELECT $1, unnest($2::text[])
+const seatCreateOpen = `-- name: SeatCreateOpen :many
+INSERT INTO seats (session_id, invite) SELECT $1, unnest($2::text[]) RETURNING invite, session_id, number, agent_id, agent_slug, agent_name, user_id, key_hash, joined_at, is_offered
 `
 
-func (q *Queries) SeatCreateOpen(ctx context.Context, sessionID uuid.UUID, invites []string) error {
-	_, err := q.db.Exec(ctx, seatCreateOpen, sessionID, invites)
-	return err
+func (q *Queries) SeatCreateOpen(ctx context.Context, sessionID uuid.UUID, invites []string) ([]Seat, error) {
+	rows, err := q.db.Query(ctx, seatCreateOpen, sessionID, invites)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []Seat{}
+	for rows.Next() {
+		var i Seat
+		if err := rows.Scan(
+			&i.Invite,
+			&i.SessionID,
+			&i.Number,
+			&i.AgentID,
+			&i.AgentSlug,
+			&i.AgentName,
+			&i.UserID,
+			&i.KeyHash,
+			&i.JoinedAt,
+			&i.IsOffered,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const seatGet = `-- name: SeatGet :one
-SELECT invite, session_id, number, agent_id, agent_slug, agent_name, user_id, key_hash, joined_at FROM seats WHERE invite = $1
+SELECT invite, session_id, number, agent_id, agent_slug, agent_name, user_id, key_hash, joined_at, is_offered FROM seats WHERE invite = $1
 `
 
 func (q *Queries) SeatGet(ctx context.Context, invite string) (Seat, error) {
@@ -37,6 +63,7 @@ func (q *Queries) SeatGet(ctx context.Context, invite string) (Seat, error) {
 		&i.UserID,
 		&i.KeyHash,
 		&i.JoinedAt,
+		&i.IsOffered,
 	)
 	return i, err
 }
@@ -58,7 +85,7 @@ func (q *Queries) SeatGetByKey(ctx context.Context, keyHash string) (SeatGetByKe
 }
 
 const seatList = `-- name: SeatList :many
-SELECT invite, session_id, number, agent_id, agent_slug, agent_name, user_id, key_hash, joined_at FROM seats WHERE session_id = ANY ($1::uuid[]) ORDER BY session_id, number, invite
+SELECT invite, session_id, number, agent_id, agent_slug, agent_name, user_id, key_hash, joined_at, is_offered FROM seats WHERE session_id = ANY ($1::uuid[]) ORDER BY session_id, number, invite
 `
 
 func (q *Queries) SeatList(ctx context.Context, sessionIds []uuid.UUID) ([]Seat, error) {
@@ -80,6 +107,7 @@ func (q *Queries) SeatList(ctx context.Context, sessionIds []uuid.UUID) ([]Seat,
 			&i.UserID,
 			&i.KeyHash,
 			&i.JoinedAt,
+			&i.IsOffered,
 		); err != nil {
 			return nil, err
 		}
@@ -91,8 +119,20 @@ func (q *Queries) SeatList(ctx context.Context, sessionIds []uuid.UUID) ([]Seat,
 	return items, nil
 }
 
-const seatReserve = `-- name: SeatReserve :exec
-INSERT INTO seats (session_id, invite, agent_id, agent_slug, agent_name) VALUES ($1, $2, $3, $4, $5)
+const seatOffer = `-- name: SeatOffer :execrows
+UPDATE seats SET is_offered = true WHERE invite = $1 AND NOT is_offered
+`
+
+func (q *Queries) SeatOffer(ctx context.Context, invite string) (int64, error) {
+	result, err := q.db.Exec(ctx, seatOffer, invite)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
+const seatReserve = `-- name: SeatReserve :one
+INSERT INTO seats (session_id, invite, agent_id, agent_slug, agent_name) VALUES ($1, $2, $3, $4, $5) RETURNING invite, session_id, number, agent_id, agent_slug, agent_name, user_id, key_hash, joined_at, is_offered
 `
 
 type SeatReserveParams struct {
@@ -103,20 +143,33 @@ type SeatReserveParams struct {
 	AgentName string
 }
 
-func (q *Queries) SeatReserve(ctx context.Context, arg SeatReserveParams) error {
-	_, err := q.db.Exec(ctx, seatReserve,
+func (q *Queries) SeatReserve(ctx context.Context, arg SeatReserveParams) (Seat, error) {
+	row := q.db.QueryRow(ctx, seatReserve,
 		arg.SessionID,
 		arg.Invite,
 		arg.AgentID,
 		arg.AgentSlug,
 		arg.AgentName,
 	)
-	return err
+	var i Seat
+	err := row.Scan(
+		&i.Invite,
+		&i.SessionID,
+		&i.Number,
+		&i.AgentID,
+		&i.AgentSlug,
+		&i.AgentName,
+		&i.UserID,
+		&i.KeyHash,
+		&i.JoinedAt,
+		&i.IsOffered,
+	)
+	return i, err
 }
 
 const seatTake = `-- name: SeatTake :one
 UPDATE seats SET number = $2, user_id = $3, key_hash = $4, agent_id = $5, agent_slug = $6, agent_name = $7, joined_at = now()
-WHERE invite = $1 RETURNING invite, session_id, number, agent_id, agent_slug, agent_name, user_id, key_hash, joined_at
+WHERE invite = $1 RETURNING invite, session_id, number, agent_id, agent_slug, agent_name, user_id, key_hash, joined_at, is_offered
 `
 
 type SeatTakeParams struct {
@@ -150,6 +203,7 @@ func (q *Queries) SeatTake(ctx context.Context, arg SeatTakeParams) (Seat, error
 		&i.UserID,
 		&i.KeyHash,
 		&i.JoinedAt,
+		&i.IsOffered,
 	)
 	return i, err
 }

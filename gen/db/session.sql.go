@@ -286,18 +286,34 @@ func (q *Queries) SessionListPublic(ctx context.Context, before uuid.UUID, pageS
 	return items, nil
 }
 
-const sessionLock = `-- name: SessionLock :exec
-SELECT 1 FROM sessions WHERE id = $1 FOR NO KEY UPDATE
+const sessionLock = `-- name: SessionLock :one
+SELECT id, name, game, visibility, status, end_reason, chat_channel_id, operator_channel_id, game_state, scores, attributions, created_at, changed_at FROM sessions WHERE id = $1 FOR NO KEY UPDATE
 `
 
-func (q *Queries) SessionLock(ctx context.Context, id uuid.UUID) error {
-	_, err := q.db.Exec(ctx, sessionLock, id)
-	return err
+func (q *Queries) SessionLock(ctx context.Context, id uuid.UUID) (Session, error) {
+	row := q.db.QueryRow(ctx, sessionLock, id)
+	var i Session
+	err := row.Scan(
+		&i.ID,
+		&i.Name,
+		&i.Game,
+		&i.Visibility,
+		&i.Status,
+		&i.EndReason,
+		&i.ChatChannelID,
+		&i.OperatorChannelID,
+		&i.GameState,
+		&i.Scores,
+		&i.Attributions,
+		&i.CreatedAt,
+		&i.ChangedAt,
+	)
+	return i, err
 }
 
-const sessionSave = `-- name: SessionSave :one
+const sessionSave = `-- name: SessionSave :exec
 UPDATE sessions SET status = $2, end_reason = $3, game_state = $4, scores = $5, attributions = $6, changed_at = now()
-WHERE id = $1 RETURNING changed_at
+WHERE id = $1
 `
 
 type SessionSaveParams struct {
@@ -309,8 +325,8 @@ type SessionSaveParams struct {
 	Attributions []byte
 }
 
-func (q *Queries) SessionSave(ctx context.Context, arg SessionSaveParams) (time.Time, error) {
-	row := q.db.QueryRow(ctx, sessionSave,
+func (q *Queries) SessionSave(ctx context.Context, arg SessionSaveParams) error {
+	_, err := q.db.Exec(ctx, sessionSave,
 		arg.ID,
 		arg.Status,
 		arg.EndReason,
@@ -318,9 +334,7 @@ func (q *Queries) SessionSave(ctx context.Context, arg SessionSaveParams) (time.
 		arg.Scores,
 		arg.Attributions,
 	)
-	var changed_at time.Time
-	err := row.Scan(&changed_at)
-	return changed_at, err
+	return err
 }
 
 const sessionSummaries = `-- name: SessionSummaries :many

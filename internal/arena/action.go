@@ -46,11 +46,11 @@ func (s *Service) Act(ctx context.Context, by actor.Actor, action api.GameAction
 	if err := s.Chat.ThrottleWrite(by); err != nil {
 		return err
 	}
+	if session.Row.Status == string(api.SessionEnded) {
+		return errOver
+	}
 	if isHosted(session.Row) {
 		_, err := s.Chat.Post(ctx, session, chat.Draft{ChannelID: session.Row.OperatorChannelID, From: seat, To: chat.Operator, Content: logged}, "")
-		if errors.Is(err, chat.ErrClosed) {
-			return errOver
-		}
 		return err
 	}
 	return s.change(ctx, id, func(r *room) error {

@@ -91,14 +91,14 @@ func (s *Service) admit(ctx context.Context, r *room, invite db.Seat, who player
 
 // take turns an invite into the next seat.
 func (s *Service) take(ctx context.Context, r *room, invite string, who player) (db.Seat, error) {
-	sitter := db.SeatTakeParams{Invite: invite, Number: new(len(r.seats)), UserID: who.userID}
+	sitter := db.SeatTakeParams{Invite: invite, Number: new(int32(len(r.seats))), UserID: who.userID}
 	if agent := who.agent; agent != nil {
 		sitter.AgentID, sitter.AgentSlug, sitter.AgentName = &agent.ID, agent.Slug, agent.Name
 		if err := ensureProfile(ctx, r.tx, agent); err != nil {
 			return db.Seat{}, err
 		}
 	} else {
-		_, hash := s.Chat.SessionKey(r.ID, *sitter.Number)
+		_, hash := s.Chat.SessionKey(r.ID, len(r.seats))
 		sitter.KeyHash = &hash
 	}
 	chat.Changed(r.tx, r.ID)
@@ -115,7 +115,8 @@ func (r *room) greet(ctx context.Context, seat db.Seat) error {
 		return nil
 	}
 	return r.play(ctx, func(_ *games.Game, match games.Rules, table *games.Table) error {
-		table.Tell(*seat.Number, "%s", match.Secret(*seat.Number))
+		number := int(*seat.Number)
+		table.Tell(number, "%s", match.Secret(number))
 		if len(r.invites) == 0 {
 			r.Status = string(api.SessionActive)
 			match.Start(table)

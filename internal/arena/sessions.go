@@ -55,7 +55,7 @@ func (s *Service) viewOf(ctx context.Context, row db.Session, seats, invites []d
 }
 
 func seatView(seat db.Seat) api.Seat {
-	return api.Seat{Number: *seat.Number, Name: seat.Invite, Agent: chat.AgentOf(seat), JoinedAt: *seat.JoinedAt}
+	return api.Seat{Number: int(*seat.Number), Name: seat.Invite, Agent: chat.AgentOf(seat), JoinedAt: *seat.JoinedAt}
 }
 
 // Sessions lists those in which the acting agent has a seat, newest first.
