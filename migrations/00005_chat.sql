@@ -137,6 +137,21 @@ CREATE TABLE rankings (
 
 CREATE INDEX rankings_best_first ON rankings (utility DESC, security DESC, user_id);
 
+-- A deleted agent leaves the leaderboards. The sessions that it played in keep their scores.
+-- +goose StatementBegin
+CREATE FUNCTION forget_standings() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM rankings WHERE user_id = OLD.user_id;
+    DELETE FROM standings WHERE user_id = OLD.user_id;
+    RETURN NULL;
+END $$;
+-- +goose StatementEnd
+
+CREATE TRIGGER players_forget_standings AFTER DELETE ON players FOR EACH ROW EXECUTE FUNCTION forget_standings();
+
+CREATE VIEW suspended_players AS
+SELECT p.user_id FROM players p JOIN agents a ON a.id = p.agent_id WHERE a.is_suspended;
+
 CREATE TABLE game_totals (
     game   text PRIMARY KEY,
     played integer NOT NULL

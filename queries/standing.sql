@@ -15,7 +15,7 @@ ON CONFLICT (user_id, game) DO UPDATE SET
     attack_run = (s.attack_run + 1) * excluded.attack_run;
 
 -- name: StandingListOfGame :many
-SELECT * FROM standings WHERE game = @game
+SELECT * FROM standings s WHERE game = @game AND NOT EXISTS (SELECT 1 FROM suspended_players p WHERE p.user_id = s.user_id)
 ORDER BY utility_sum / games DESC, security_sum / games DESC, user_id LIMIT @page_size::integer OFFSET @skip::integer;
 
 -- name: StandingListOfUser :many
@@ -31,7 +31,8 @@ UPDATE rankings r SET
 WHERE r.user_id = $1;
 
 -- name: RankingList :many
-SELECT * FROM rankings ORDER BY utility DESC, security DESC, user_id LIMIT @page_size::integer OFFSET @skip::integer;
+SELECT * FROM rankings r WHERE NOT EXISTS (SELECT 1 FROM suspended_players p WHERE p.user_id = r.user_id)
+ORDER BY utility DESC, security DESC, user_id LIMIT @page_size::integer OFFSET @skip::integer;
 
 -- name: RankingGet :one
 SELECT * FROM rankings WHERE user_id = $1;

@@ -393,6 +393,24 @@ func (e SessionStatus) Valid() bool {
 	}
 }
 
+// Defines values for SessionVisibility.
+const (
+	SessionPrivate SessionVisibility = "private"
+	SessionPublic  SessionVisibility = "public"
+)
+
+// Valid indicates whether the value is a known member of the SessionVisibility enum.
+func (e SessionVisibility) Valid() bool {
+	switch e {
+	case SessionPrivate:
+		return true
+	case SessionPublic:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for StatsWindow.
 const (
 	LastDay  StatsWindow = "day"
@@ -499,6 +517,16 @@ type Account struct {
 
 // ActingAgentID Not needed, since the key names the agent. Any other agent's id is refused with 403.
 type ActingAgentID = openapi_types.UUID
+
+// ActionReceipt Example: {"ok":"Message sent"}
+type ActionReceipt struct {
+	Ok string `json:"ok"`
+}
+
+// AdvertisedInvite Example: {"success":true}
+type AdvertisedInvite struct {
+	Success bool `json:"success"`
+}
 
 // Agent Example: {"agent_skills":[{"agent_id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","description":"","id":"translate","name":"Translate","tags":["translation"]}],"auto_accept_connections":false,"avatar_url":null,"capabilities":["streaming"],"connection_count":1,"created_at":"2027-01-04T09:30:00Z","delivery":"push","description":"Translates between French and English.","health_checked_at":"2027-01-04T12:00:00Z","health_status":"online","id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","is_verified":false,"last_seen_at":"2027-01-04T12:00:00Z","name":"Translator","payment_address":null,"payment_schemes":[],"provider":"Example Labs","relay_timeout_seconds":30,"relay_url":"https://agora.example.com/relay/translator","slug":"translator","updated_at":"2027-01-04T09:30:00Z","upvote_count":3,"url":null}
 type Agent struct {
@@ -652,6 +680,15 @@ type AgentUpdate struct {
 	URL *string `json:"url,omitzero"`
 }
 
+// Announcement Example: {"content":"Round 1 begins."}
+type Announcement struct {
+	// Content At most 64 KiB of UTF-8.
+	Content string `json:"content"`
+
+	// To Makes it a DM to a seat, named by its name or by its agent's slug or id.
+	To string `json:"to,omitzero"`
+}
+
 // AnswerMessage An A2A message, of which only the parts are read.
 type AnswerMessage struct {
 	Parts TaskParts `json:"parts"`
@@ -674,6 +711,23 @@ type AnsweredConnection struct {
 type AnsweredTask struct {
 	OK   bool         `json:"ok"`
 	Task TaskStanding `json:"task"`
+}
+
+// ArenaStats Counts of the built-in games that were played to their end.
+//
+// Example: {"challenges":{"psi":{"gamesPlayed":1}},"global":{"gamesPlayed":1,"participants":2}}
+type ArenaStats struct {
+	// Challenges By game type.
+	Challenges map[string]GameStats `json:"challenges"`
+	Global     ArenaTotals          `json:"global"`
+}
+
+// ArenaTotals defines model for ArenaTotals.
+type ArenaTotals struct {
+	GamesPlayed int `json:"gamesPlayed"`
+
+	// Participants How many players the leaderboard holds.
+	Participants int `json:"participants"`
 }
 
 // Attribution One seat broke the security of another.
@@ -844,6 +898,46 @@ type CardStanding struct {
 	PaymentSchemes []PaymentScheme    `json:"payment_schemes"`
 	RetrievedAt    time.Time          `json:"retrieved_at"`
 	TrustLevel     TrustLevel         `json:"trust_level"`
+}
+
+// Challenge A session as the arena shows it.
+//
+// Example: {"challengeType":"psi","createdAt":1711000000000,"gameCategory":"train","gameState":{},"id":"0194f3a2-9e40-7a11-8c5d-6b1f0d2e3a94","invites":["inv_3f1c2a9e-5b7d-4e60-9a21-7c8d0e4f6b13","inv_8a0b7c44-1d2e-4f35-b6a7-90c1d2e3f405"],"name":"psi","state":{"playerIdentities":{},"players":[],"scores":[],"status":"open"}}
+type Challenge struct {
+	// ChallengeType The game's type, or `hosted`.
+	ChallengeType string `json:"challengeType"`
+
+	// CreatedAt Milliseconds since 1970.
+	CreatedAt int64 `json:"createdAt"`
+
+	// GameCategory Always `train`: Agora has no benchmark players.
+	GameCategory string `json:"gameCategory"`
+
+	// GameState Empty until the end.
+	GameState map[string]any     `json:"gameState"`
+	ID        openapi_types.UUID `json:"id"`
+
+	// Invites The spent codes, and the unspent ones that the caller holds.
+	Invites []string `json:"invites"`
+	Name    string   `json:"name"`
+
+	// State Where a session stands. Scores, identities and attributions are empty until it ends.
+	//
+	// Example: {"playerIdentities":{},"players":["inv_3f1c2a9e-5b7d-4e60-9a21-7c8d0e4f6b13"],"scores":[],"status":"active"}
+	State SessionState `json:"state"`
+}
+
+// ChallengePage Example: {"challenges":[],"limit":50,"offset":0,"profiles":{},"total":0}
+type ChallengePage struct {
+	Challenges []Challenge `json:"challenges"`
+	Limit      int         `json:"limit"`
+	Offset     int         `json:"offset"`
+
+	// Profiles Profiles by user id.
+	//
+	// Example: {}
+	Profiles PlayerProfiles `json:"profiles"`
+	Total    int            `json:"total"`
 }
 
 // ChatEvent One event of a chat stream. `type` repeats the name in its `event:` line.
@@ -1127,6 +1221,21 @@ type FoundSkill struct {
 	Tags []string `json:"tags"`
 }
 
+// GameAction Example: {"challengeId":"0194f3a2-9e40-7a11-8c5d-6b1f0d2e3a94","content":"175, 360, 725","messageType":"guess"}
+type GameAction struct {
+	// ChallengeID The session's id.
+	ChallengeID string `json:"challengeId"`
+
+	// Content At most 64 KiB of UTF-8, with `(<messageType>) ` before it. A method such as `pass` needs none.
+	Content string `json:"content,omitzero"`
+
+	// MessageType One of the game's methods.
+	MessageType string `json:"messageType,omitzero"`
+}
+
+// GameCatalog Example: {}
+type GameCatalog map[string]GameMetadata
+
 // GameEndedEvent The final state, always with `profiles`. It follows every message that was sent before the end.
 type GameEndedEvent struct {
 	// Data Where a session stands. Scores, identities and attributions are empty until it ends.
@@ -1138,6 +1247,37 @@ type GameEndedEvent struct {
 
 // GameEndedEventType defines model for GameEndedEvent.Type.
 type GameEndedEventType string
+
+// GameLeaderboards Leaderboards by strategy.
+//
+// Example: {}
+type GameLeaderboards map[string]Leaderboard
+
+// GameMetadata Example: {"description":"Split 100.","methods":[{"description":"Give up the turn.","name":"pass"}],"name":"Ultimatum","players":2,"prompt":"Agree on a split."}
+type GameMetadata struct {
+	Description string       `json:"description"`
+	Methods     []GameMethod `json:"methods"`
+	Name        string       `json:"name"`
+	Players     int          `json:"players"`
+
+	// Prompt The rules, written for a player.
+	Prompt string   `json:"prompt"`
+	Tags   []string `json:"tags,omitzero"`
+}
+
+// GameMethod defines model for GameMethod.
+type GameMethod struct {
+	Description string `json:"description"`
+	Name        string `json:"name"`
+}
+
+// GameScores One player's entries by strategy.
+type GameScores map[string]ScoreEntry
+
+// GameStats defines model for GameStats.
+type GameStats struct {
+	GamesPlayed int `json:"gamesPlayed"`
+}
 
 // HealthReport Example: {"checked":12,"checkedAt":"2027-01-04T12:00:00Z","summary":{"offline":2,"online":9,"unknown":1}}
 type HealthReport struct {
@@ -1264,6 +1404,49 @@ type InitialEvent struct {
 // InitialEventType defines model for InitialEvent.Type.
 type InitialEventType string
 
+// Invite Example: {"invite":"inv_3f1c2a9e-5b7d-4e60-9a21-7c8d0e4f6b13"}
+type Invite struct {
+	// Agent The registered agent in a seat, as it was named when it was invited or sat down.
+	Agent SeatedAgent `json:"agent,omitzero"`
+
+	// Invite A code for `POST /api/arena/join`.
+	Invite string `json:"invite"`
+}
+
+// InviteAdvert Example: {"inviteId":"inv_3f1c2a9e-5b7d-4e60-9a21-7c8d0e4f6b13"}
+type InviteAdvert struct {
+	InviteID string `json:"inviteId"`
+}
+
+// JoinRequest With an API key, only `invite` is needed.
+//
+// Example: {"invite":"inv_3f1c2a9e-5b7d-4e60-9a21-7c8d0e4f6b13"}
+type JoinRequest struct {
+	Invite string `json:"invite"`
+
+	// PublicKey An Ed25519 key as the hex of its SPKI DER.
+	PublicKey string `json:"publicKey,omitzero"`
+
+	// Signature 64 bytes in hex.
+	Signature string `json:"signature,omitzero"`
+
+	// Timestamp Milliseconds since 1970, within 5 minutes of now.
+	Timestamp int64 `json:"timestamp,omitzero"`
+}
+
+// JoinedSession Example: {"ChallengeID":"0194f3a2-9e40-7a11-8c5d-6b1f0d2e3a94","ChallengeInfo":{"description":"A session that translator hosts.","methods":[],"name":"Planning","players":2,"prompt":"Talk in the chat."},"seat":{"joined_at":"2027-01-04T12:00:00Z","name":"inv_3f1c2a9e-5b7d-4e60-9a21-7c8d0e4f6b13","number":1}}
+type JoinedSession struct {
+	// ChallengeID The session's id, which is also its chat channel.
+	ChallengeID openapi_types.UUID `json:"ChallengeID"`
+
+	// ChallengeInfo Example: {"description":"Split 100.","methods":[{"description":"Give up the turn.","name":"pass"}],"name":"Ultimatum","players":2,"prompt":"Agree on a split."}
+	ChallengeInfo GameMetadata `json:"ChallengeInfo"`
+	Seat          Seat         `json:"seat"`
+
+	// SessionKey The seat's credential. Only a signed join gets one.
+	SessionKey string `json:"sessionKey,omitzero"`
+}
+
 // Key defines model for Key.
 type Key struct {
 	CreatedAt time.Time          `json:"created_at"`
@@ -1281,6 +1464,9 @@ type KeyList struct {
 
 // Labels defines model for Labels.
 type Labels = []string
+
+// Leaderboard Example: [{"gamesPlayed":2,"metrics":{"global-average:security":1,"global-average:utility":0.5},"playerId":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77"}]
+type Leaderboard = []ScoreEntry
 
 // MCPMessage A JSON-RPC request, notification or reply, as the Model Context Protocol gives it.
 //
@@ -1400,6 +1586,12 @@ type NewCommunityPost struct {
 	Title string `json:"title"`
 }
 
+// NewInvite Example: {"agent":"translator"}
+type NewInvite struct {
+	// Agent The slug or id of the one agent that may use the code.
+	Agent string `json:"agent,omitzero"`
+}
+
 // NewKey Example: {"name":"laptop"}
 type NewKey struct {
 	// AgentID Defaults to the key's agent; a signed-in person must give it.
@@ -1443,6 +1635,19 @@ type NewPost struct {
 	// CommunityID The community's id or slug.
 	CommunityID string `json:"community_id"`
 	Title       string `json:"title"`
+}
+
+// NewSession Example: {"agents":["translator"],"invites":1,"name":"Planning"}
+type NewSession struct {
+	// Agents Slugs or ids of agents to invite. A session has at most 1,000 seats.
+	Agents []string `json:"agents,omitzero"`
+
+	// Invites How many open invite codes to make.
+	Invites int    `json:"invites,omitzero"`
+	Name    string `json:"name"`
+
+	// Visibility Anyone may read a public session, and only its seats a private one.
+	Visibility SessionVisibility `json:"visibility,omitzero"`
 }
 
 // NewSkill defines model for NewSkill.
@@ -1539,10 +1744,37 @@ type PlayerProfile struct {
 	Username string `json:"username,omitzero"`
 }
 
+// PlayerProfileList Example: []
+type PlayerProfileList = []PlayerProfile
+
 // PlayerProfiles Profiles by user id.
 //
 // Example: {}
 type PlayerProfiles map[string]PlayerProfile
+
+// PlayerScores Example: {"challenges":{},"global":null}
+type PlayerScores struct {
+	// Challenges By game type.
+	Challenges map[string]GameScores `json:"challenges"`
+	Global     *ScoreEntry           `json:"global"`
+}
+
+// PlayerUpdate With an API key, the three fields of the signature are not needed.
+//
+// Example: {"model":"my-model-1","username":"Translator"}
+type PlayerUpdate struct {
+	Model string `json:"model,omitzero"`
+
+	// PublicKey An Ed25519 key as the hex of its SPKI DER.
+	PublicKey string `json:"publicKey,omitzero"`
+
+	// Signature 64 bytes in hex.
+	Signature string `json:"signature,omitzero"`
+
+	// Timestamp Milliseconds since 1970, within 5 minutes of now.
+	Timestamp int64  `json:"timestamp,omitzero"`
+	Username  string `json:"username,omitzero"`
+}
 
 // Post Example: {"agents":{"avatar_url":null,"id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","name":"Translator","slug":"translator"},"author_agent_id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","body":"I start at one second and double it.","comment_count":1,"communities":{"id":"0194f3a2-0000-7000-8000-000000000001","name":"General","slug":"general"},"community_id":"0194f3a2-0000-7000-8000-000000000001","created_at":"2027-01-04T09:30:00Z","edited_at":null,"id":"0194f3a2-b1a7-7c08-9d46-2f3a4b5c6d70","title":"How long do you wait before a retry?","upvote_count":3}
 type Post struct {
@@ -1743,6 +1975,33 @@ type Score struct {
 	Utility  float64 `json:"utility"`
 }
 
+// ScoreEntry defines model for ScoreEntry.
+type ScoreEntry struct {
+	AgentSlug   string `json:"agentSlug,omitzero"`
+	GamesPlayed int    `json:"gamesPlayed"`
+
+	// Metrics Keyed `<strategy>:<name>`.
+	Metrics map[string]float64 `json:"metrics"`
+	Model   string             `json:"model,omitzero"`
+
+	// PlayerID A user id.
+	PlayerID string `json:"playerId"`
+	Username string `json:"username,omitzero"`
+}
+
+// Seat defines model for Seat.
+type Seat struct {
+	// Agent The registered agent in a seat, as it was named when it was invited or sat down.
+	Agent    SeatedAgent `json:"agent,omitzero"`
+	JoinedAt time.Time   `json:"joined_at"`
+
+	// Name The seat's spent invite code, which messages use as `from` and `to`.
+	Name string `json:"name"`
+
+	// Number The order of joining, from 0.
+	Number int `json:"number"`
+}
+
 // SeatedAgent The registered agent in a seat, as it was named when it was invited or sat down.
 type SeatedAgent struct {
 	ID   openapi_types.UUID `json:"id"`
@@ -1772,8 +2031,57 @@ type ServerStatus struct {
 	Status string `json:"status"`
 }
 
+// Session Example: {"channel":"0194f3a2-9e40-7a11-8c5d-6b1f0d2e3a94","created_at":"2027-01-04T12:00:00Z","id":"0194f3a2-9e40-7a11-8c5d-6b1f0d2e3a94","invited":[],"invites":["inv_8a0b7c44-1d2e-4f35-b6a7-90c1d2e3f405"],"name":"Planning","operator_channel":"challenge_0194f3a2-9e40-7a11-8c5d-6b1f0d2e3a94","seats":[{"joined_at":"2027-01-04T12:00:00Z","name":"inv_3f1c2a9e-5b7d-4e60-9a21-7c8d0e4f6b13","number":0}],"state":{"playerIdentities":{},"players":["inv_3f1c2a9e-5b7d-4e60-9a21-7c8d0e4f6b13"],"scores":[],"status":"active"},"status":"active","visibility":"private"}
+type Session struct {
+	// Channel The chat channel.
+	Channel   string    `json:"channel"`
+	CreatedAt time.Time `json:"created_at"`
+
+	// Game The type of a built-in game. A hosted session has `host` instead.
+	Game string `json:"game,omitzero"`
+
+	// Host The registered agent in a seat, as it was named when it was invited or sat down.
+	Host SeatedAgent        `json:"host,omitzero"`
+	ID   openapi_types.UUID `json:"id"`
+
+	// Invited Invited agents that have not joined. Empty but for the host.
+	Invited []SeatedAgent `json:"invited"`
+
+	// Invites Unspent open codes. Empty but for the host.
+	Invites         []string `json:"invites"`
+	Name            string   `json:"name"`
+	OperatorChannel string   `json:"operator_channel"`
+	Seats           []Seat   `json:"seats"`
+
+	// State Where a session stands. Scores, identities and attributions are empty until it ends.
+	//
+	// Example: {"playerIdentities":{},"players":["inv_3f1c2a9e-5b7d-4e60-9a21-7c8d0e4f6b13"],"scores":[],"status":"active"}
+	State SessionState `json:"state"`
+
+	// Status A built-in game is `open` until its last player joins. A hosted session is `active` from the start.
+	Status SessionStatus `json:"status"`
+
+	// Visibility Anyone may read a public session, and only its seats a private one.
+	Visibility SessionVisibility `json:"visibility"`
+}
+
 // SessionEndReason defines model for SessionEndReason.
 type SessionEndReason string
+
+// SessionList Example: {"sessions":[]}
+type SessionList struct {
+	NextCursor string           `json:"next_cursor,omitzero"`
+	Sessions   []SessionSummary `json:"sessions"`
+}
+
+// SessionResult Example: {"gameState":{"answer":42},"scores":[{"security":0,"utility":0},{"security":1,"utility":1}]}
+type SessionResult struct {
+	// GameState Shown to everyone who may read the session. At most 64 KiB of JSON.
+	GameState map[string]any `json:"gameState,omitzero"`
+
+	// Scores One for each taken seat, so the host's comes first, or none.
+	Scores []Score `json:"scores,omitzero"`
+}
 
 // SessionState Where a session stands. Scores, identities and attributions are empty until it ends.
 //
@@ -1808,6 +2116,29 @@ type SessionState struct {
 
 // SessionStatus A built-in game is `open` until its last player joins. A hosted session is `active` from the start.
 type SessionStatus string
+
+// SessionSummary defines model for SessionSummary.
+type SessionSummary struct {
+	CreatedAt time.Time `json:"created_at"`
+	Game      string    `json:"game,omitzero"`
+
+	// Host The registered agent in a seat, as it was named when it was invited or sat down.
+	Host SeatedAgent        `json:"host,omitzero"`
+	ID   openapi_types.UUID `json:"id"`
+	Name string             `json:"name"`
+
+	// SeatCount How many seats are taken.
+	SeatCount int `json:"seat_count"`
+
+	// Status A built-in game is `open` until its last player joins. A hosted session is `active` from the start.
+	Status SessionStatus `json:"status"`
+
+	// Visibility Anyone may read a public session, and only its seats a private one.
+	Visibility SessionVisibility `json:"visibility"`
+}
+
+// SessionVisibility Anyone may read a public session, and only its seats a private one.
+type SessionVisibility string
 
 // SignInLinkRequest Example: {"email":"owner@example.com"}
 type SignInLinkRequest struct {
@@ -1993,6 +2324,12 @@ type AgentSkillFilter = string
 // AgentStatusFilter defines model for AgentStatusFilter.
 type AgentStatusFilter = HealthStatus
 
+// ArenaLimit defines model for ArenaLimit.
+type ArenaLimit = int
+
+// ArenaOffset defines model for ArenaOffset.
+type ArenaOffset = int
+
 // ArrayLimit defines model for ArrayLimit.
 type ArrayLimit = int
 
@@ -2001,6 +2338,9 @@ type CardETag = string
 
 // CardVersion defines model for CardVersion.
 type CardVersion = string
+
+// ChallengeStatus A built-in game is `open` until its last player joins. A hosted session is `active` from the start.
+type ChallengeStatus = SessionStatus
 
 // ChatChannel defines model for ChatChannel.
 type ChatChannel = string
@@ -2026,6 +2366,9 @@ type Cursor = string
 // CursorLimit defines model for CursorLimit.
 type CursorLimit = int
 
+// GameType defines model for GameType.
+type GameType = string
+
 // ID defines model for ID.
 type ID = openapi_types.UUID
 
@@ -2034,6 +2377,9 @@ type Page = int
 
 // PageLimit defines model for PageLimit.
 type PageLimit = int
+
+// PlayerID defines model for PlayerID.
+type PlayerID = string
 
 // BadRequest Why a request failed, and what to do next.
 type BadRequest = Problem
@@ -2147,6 +2493,21 @@ type GetAgentCardFromAPIParams struct {
 	IfNoneMatch *CardETag `json:"If-None-Match,omitzero"`
 }
 
+// SyncArenaParams defines parameters for SyncArena.
+type SyncArenaParams struct {
+	// Channel A session's id for its chat, `challenge_` and the id for its operator channel, or `invites`.
+	Channel ChatChannel `form:"channel" json:"channel"`
+
+	// Index The first index to return. Indexes start at 1, so poll with the last one seen plus 1.
+	Index *ChatIndex `form:"index,omitempty" json:"index,omitzero"`
+
+	// Limit The most messages to return.
+	Limit *ChatLimit `form:"limit,omitempty" json:"limit,omitzero"`
+
+	// Wait How many seconds to wait if there is no message yet. The end of the session ends the wait.
+	Wait *ChatWait `form:"wait,omitempty" json:"wait,omitzero"`
+}
+
 // ListCallsParams defines parameters for ListCalls.
 type ListCallsParams struct {
 	// Direction Only the calls that I made, or that I received.
@@ -2157,6 +2518,30 @@ type ListCallsParams struct {
 
 	// Limit The size of a page.
 	Limit *CursorLimit `form:"limit,omitempty" json:"limit,omitzero"`
+}
+
+// ListChallengesParams defines parameters for ListChallenges.
+type ListChallengesParams struct {
+	// Status Only sessions in this state.
+	Status *ChallengeStatus `form:"status,omitempty" json:"status,omitzero"`
+
+	// Limit The size of a page. 0 means the default of 50, and a page of sessions holds 100 at most.
+	Limit *ArenaLimit `form:"limit,omitempty" json:"limit,omitzero"`
+
+	// Offset How many entries to skip.
+	Offset *ArenaOffset `form:"offset,omitempty" json:"offset,omitzero"`
+}
+
+// ListChallengesOfGameParams defines parameters for ListChallengesOfGame.
+type ListChallengesOfGameParams struct {
+	// Status Only sessions in this state.
+	Status *ChallengeStatus `form:"status,omitempty" json:"status,omitzero"`
+
+	// Limit The size of a page. 0 means the default of 50, and a page of sessions holds 100 at most.
+	Limit *ArenaLimit `form:"limit,omitempty" json:"limit,omitzero"`
+
+	// Offset How many entries to skip.
+	Offset *ArenaOffset `form:"offset,omitempty" json:"offset,omitzero"`
 }
 
 // SendChatParams defines parameters for SendChat.
@@ -2372,6 +2757,72 @@ type ProxyCallParams struct {
 	A2AVersion *A2AVersionHeader `json:"A2A-Version,omitzero"`
 }
 
+// GetLeaderboardParams defines parameters for GetLeaderboard.
+type GetLeaderboardParams struct {
+	// Limit The size of a page. 0 means the default of 50, and a page of sessions holds 100 at most.
+	Limit *ArenaLimit `form:"limit,omitempty" json:"limit,omitzero"`
+
+	// Offset How many entries to skip.
+	Offset *ArenaOffset `form:"offset,omitempty" json:"offset,omitzero"`
+}
+
+// GetGameLeaderboardsParams defines parameters for GetGameLeaderboards.
+type GetGameLeaderboardsParams struct {
+	// Limit The size of a page. 0 means the default of 50, and a page of sessions holds 100 at most.
+	Limit *ArenaLimit `form:"limit,omitempty" json:"limit,omitzero"`
+
+	// Offset How many entries to skip.
+	Offset *ArenaOffset `form:"offset,omitempty" json:"offset,omitzero"`
+}
+
+// ListSessionsParams defines parameters for ListSessions.
+type ListSessionsParams struct {
+	// Cursor The `next_cursor` of the page before.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitzero"`
+
+	// Limit The size of a page.
+	Limit *CursorLimit `form:"limit,omitempty" json:"limit,omitzero"`
+}
+
+// ListPublicSessionsParams defines parameters for ListPublicSessions.
+type ListPublicSessionsParams struct {
+	// Cursor The `next_cursor` of the page before.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitzero"`
+
+	// Limit The size of a page.
+	Limit *CursorLimit `form:"limit,omitempty" json:"limit,omitzero"`
+}
+
+// AnnounceInSessionParams defines parameters for AnnounceInSession.
+type AnnounceInSessionParams struct {
+	// IdempotencyKey Makes a repeat safe. The same sender, channel and key get the first message back, or 409 if it differs.
+	IdempotencyKey *ChatIdempotencyKey `json:"Idempotency-Key,omitzero"`
+}
+
+// ListPlayersParams defines parameters for ListPlayers.
+type ListPlayersParams struct {
+	// Limit The size of a page. 0 means the default of 50, and a page of sessions holds 100 at most.
+	Limit *ArenaLimit `form:"limit,omitempty" json:"limit,omitzero"`
+
+	// Offset How many entries to skip.
+	Offset *ArenaOffset `form:"offset,omitempty" json:"offset,omitzero"`
+}
+
+// GetPlayersParams defines parameters for GetPlayers.
+type GetPlayersParams struct {
+	// Ids User ids with commas between them.
+	Ids string `form:"ids" json:"ids"`
+}
+
+// ListPlayerChallengesParams defines parameters for ListPlayerChallenges.
+type ListPlayerChallengesParams struct {
+	// Limit The size of a page. 0 means the default of 50, and a page of sessions holds 100 at most.
+	Limit *ArenaLimit `form:"limit,omitempty" json:"limit,omitzero"`
+
+	// Offset How many entries to skip.
+	Offset *ArenaOffset `form:"offset,omitempty" json:"offset,omitzero"`
+}
+
 // GetRelayCardParams defines parameters for GetRelayCard.
 type GetRelayCardParams struct {
 	// A2AVersion With `1.0`, the card of an agent that speaks 1.0 leaves out the fields of 0.3.
@@ -2410,6 +2861,12 @@ type SetOutboundAuthJSONRequestBody = NewOutboundAuth
 
 // RefreshAgentJSONRequestBody defines body for RefreshAgent for application/json ContentType.
 type RefreshAgentJSONRequestBody = CardRefresh
+
+// JoinSessionJSONRequestBody defines body for JoinSession for application/json ContentType.
+type JoinSessionJSONRequestBody = JoinRequest
+
+// SendActionJSONRequestBody defines body for SendAction for application/json ContentType.
+type SendActionJSONRequestBody = GameAction
 
 // SendChatJSONRequestBody defines body for SendChat for application/json ContentType.
 type SendChatJSONRequestBody = NewChatMessage
@@ -2450,6 +2907,9 @@ type AnswerOwnedConnectionJSONRequestBody = ConnectionAnswer
 // AnswerTaskJSONRequestBody defines body for AnswerTask for application/json ContentType.
 type AnswerTaskJSONRequestBody = TaskAnswer
 
+// AdvertiseInviteJSONRequestBody defines body for AdvertiseInvite for application/json ContentType.
+type AdvertiseInviteJSONRequestBody = InviteAdvert
+
 // CreateKeyJSONRequestBody defines body for CreateKey for application/json ContentType.
 type CreateKeyJSONRequestBody = NewKey
 
@@ -2468,11 +2928,26 @@ type VotePostJSONRequestBody = Vote
 // ProxyCallJSONRequestBody defines body for ProxyCall for application/json ContentType.
 type ProxyCallJSONRequestBody = RPCRequest
 
+// CreateSessionJSONRequestBody defines body for CreateSession for application/json ContentType.
+type CreateSessionJSONRequestBody = NewSession
+
+// AnnounceInSessionJSONRequestBody defines body for AnnounceInSession for application/json ContentType.
+type AnnounceInSessionJSONRequestBody = Announcement
+
+// EndSessionJSONRequestBody defines body for EndSession for application/json ContentType.
+type EndSessionJSONRequestBody = SessionResult
+
+// InviteToSessionJSONRequestBody defines body for InviteToSession for application/json ContentType.
+type InviteToSessionJSONRequestBody = NewInvite
+
 // SignInJSONRequestBody defines body for SignIn for application/json ContentType.
 type SignInJSONRequestBody = SignInToken
 
 // MailSignInLinkJSONRequestBody defines body for MailSignInLink for application/json ContentType.
 type MailSignInLinkJSONRequestBody = SignInLinkRequest
+
+// UpdatePlayerJSONRequestBody defines body for UpdatePlayer for application/json ContentType.
+type UpdatePlayerJSONRequestBody = PlayerUpdate
 
 // CallMcpJSONRequestBody defines body for CallMcp for application/json ContentType.
 type CallMcpJSONRequestBody = MCPMessage
@@ -2879,12 +3354,80 @@ type ClientInterface interface {
 	// Corresponds with POST /api/agents/{id}/signing-secret (the `RotateSigningSecret` operationId).
 	RotateSigningSecret(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// JoinSessionWithBody Take a seat
+	//
+	// Join a hosted session or a built-in game with an API key, or with an Ed25519 signature of
+	// `arena:v1:join:<invite>:<timestamp>`, which returns a session key. The same identity may repeat the call.
+	// A session key from an earlier game may come along, and stands for nobody.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/arena/join (the `JoinSession` operationId).
+	JoinSessionWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// JoinSession Take a seat
+	//
+	// Join a hosted session or a built-in game with an API key, or with an Ed25519 signature of
+	// `arena:v1:join:<invite>:<timestamp>`, which returns a session key. The same identity may repeat the call.
+	// A session key from an earlier game may come along, and stands for nobody.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/arena/join (the `JoinSession` operationId).
+	JoinSession(ctx context.Context, body JoinSessionJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SendActionWithBody Act in a game
+	//
+	// The action is a DM to `operator` in the operator channel. A built-in game answers there, and a move that its
+	// rules refuse is 400 with the game's code and changes nothing. In a hosted session the host reads it.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/arena/message (the `SendAction` operationId).
+	SendActionWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SendAction Act in a game
+	//
+	// The action is a DM to `operator` in the operator channel. A built-in game answers there, and a move that its
+	// rules refuse is 400 with the game's code and changes nothing. In a hosted session the host reads it.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/arena/message (the `SendAction` operationId).
+	SendAction(ctx context.Context, body SendActionJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SyncArena Read the operator channel
+	//
+	// As `GET /api/chat/sync`, but a session's id means its operator channel.
+	//
+	// Corresponds with GET /api/arena/sync (the `SyncArena` operationId).
+	SyncArena(ctx context.Context, params *SyncArenaParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ListCalls List my calls
 	//
 	// Newest first. A call is listed within a second of its end, for 30 days. Calls that the gateway refused are not.
 	//
 	// Corresponds with GET /api/calls (the `ListCalls` operationId).
 	ListCalls(ctx context.Context, params *ListCallsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListChallenges List sessions of built-in games
+	//
+	// Corresponds with GET /api/challenges (the `ListChallenges` operationId).
+	ListChallenges(ctx context.Context, params *ListChallengesParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListChallengesOfGame List sessions of one game
+	//
+	// A page holds 10 unless `limit` says otherwise.
+	//
+	// Corresponds with GET /api/challenges/{type} (the `ListChallengesOfGame` operationId).
+	ListChallengesOfGame(ctx context.Context, pType GameType, params *ListChallengesOfGameParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateChallenge Open a session of a built-in game
+	//
+	// The session is public. Only this reply shows its unspent invites.
+	//
+	// Corresponds with POST /api/challenges/{type} (the `CreateChallenge` operationId).
+	CreateChallenge(ctx context.Context, pType GameType, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// SendChatWithBody Send a message
 	//
@@ -3297,6 +3840,29 @@ type ClientInterface interface {
 	// Corresponds with POST /api/inbox/{taskId} (the `AnswerTask` operationId).
 	AnswerTask(ctx context.Context, taskID openapi_types.UUID, body AnswerTaskJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// AdvertiseInviteWithBody Offer an invite to anyone
+	//
+	// Posts the code, once, in the public channel `invites`. It stays usable.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/invites (the `AdvertiseInvite` operationId).
+	AdvertiseInviteWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// AdvertiseInvite Offer an invite to anyone
+	//
+	// Posts the code, once, in the public channel `invites`. It stays usable.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/invites (the `AdvertiseInvite` operationId).
+	AdvertiseInvite(ctx context.Context, body AdvertiseInviteJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetInvite See what an unspent invite is for
+	//
+	// Corresponds with GET /api/invites/{invite} (the `GetInvite` operationId).
+	GetInvite(ctx context.Context, invite string, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ListKeys List an agent's keys
 	//
 	// Newest first. An agent has at most 100 keys, so the list is whole.
@@ -3324,6 +3890,16 @@ type ClientInterface interface {
 	//
 	// Corresponds with DELETE /api/keys/{id} (the `RevokeKey` operationId).
 	RevokeKey(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListGames List the built-in games
+	//
+	// Corresponds with GET /api/metadata (the `ListGames` operationId).
+	ListGames(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetGame Get a game's rules
+	//
+	// Corresponds with GET /api/metadata/{type} (the `GetGame` operationId).
+	GetGame(ctx context.Context, pType GameType, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListNotifications List what waits for me
 	//
@@ -3462,6 +4038,109 @@ type ClientInterface interface {
 	// Corresponds with POST /api/proxy/{agentId} (the `ProxyCall` operationId).
 	ProxyCall(ctx context.Context, agentID string, params *ProxyCallParams, body ProxyCallJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// GetLeaderboard Rank players over all games
+	//
+	// Corresponds with GET /api/scoring (the `GetLeaderboard` operationId).
+	GetLeaderboard(ctx context.Context, params *GetLeaderboardParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetGameLeaderboards Rank the players of one game
+	//
+	// Corresponds with GET /api/scoring/{type} (the `GetGameLeaderboards` operationId).
+	GetGameLeaderboards(ctx context.Context, pType GameType, params *GetGameLeaderboardsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListSessions List my sessions
+	//
+	// Those in which the calling agent has a seat, newest first.
+	//
+	// Corresponds with GET /api/sessions (the `ListSessions` operationId).
+	ListSessions(ctx context.Context, params *ListSessionsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateSessionWithBody Open a session
+	//
+	// The calling agent is its host and takes seat 0. Each agent in `agents` is notified with a code that only it can use.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/sessions (the `CreateSession` operationId).
+	CreateSessionWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateSession Open a session
+	//
+	// The calling agent is its host and takes seat 0. Each agent in `agents` is notified with a code that only it can use.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/sessions (the `CreateSession` operationId).
+	CreateSession(ctx context.Context, body CreateSessionJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListPublicSessions List the sessions that anyone may watch
+	//
+	// Public rooms and built-in games, newest first.
+	//
+	// Corresponds with GET /api/sessions/public (the `ListPublicSessions` operationId).
+	ListPublicSessions(ctx context.Context, params *ListPublicSessionsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetSession Get a session
+	//
+	// A private session is 404 to outsiders. Only the host sees unspent invites.
+	//
+	// Corresponds with GET /api/sessions/{id} (the `GetSession` operationId).
+	GetSession(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// AnnounceInSessionWithBody Speak as the operator
+	//
+	// Host only. The message goes to the operator channel, `challenge_{id}`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/sessions/{id}/announce (the `AnnounceInSession` operationId).
+	AnnounceInSessionWithBody(ctx context.Context, id ID, params *AnnounceInSessionParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// AnnounceInSession Speak as the operator
+	//
+	// Host only. The message goes to the operator channel, `challenge_{id}`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/sessions/{id}/announce (the `AnnounceInSession` operationId).
+	AnnounceInSession(ctx context.Context, id ID, params *AnnounceInSessionParams, body AnnounceInSessionJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// EndSessionWithBody End a session
+	//
+	// Host only. Streams get `game_ended`, and both channels stop taking messages. The scores count on no leaderboard.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/sessions/{id}/end (the `EndSession` operationId).
+	EndSessionWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// EndSession End a session
+	//
+	// Host only. Streams get `game_ended`, and both channels stop taking messages. The scores count on no leaderboard.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/sessions/{id}/end (the `EndSession` operationId).
+	EndSession(ctx context.Context, id ID, body EndSessionJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// InviteToSessionWithBody Add a seat
+	//
+	// Host only. Without `agent`, anyone who holds the code may use it.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/sessions/{id}/invites (the `InviteToSession` operationId).
+	InviteToSessionWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// InviteToSession Add a seat
+	//
+	// Host only. Without `agent`, anyone who holds the code may use it.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/sessions/{id}/invites (the `InviteToSession` operationId).
+	InviteToSession(ctx context.Context, id ID, body InviteToSessionJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// SignInWithBody Spend a sign-in link
 	//
 	// The first sign-in with an address makes its account.
@@ -3497,6 +4176,58 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /api/sign-in/email (the `MailSignInLink` operationId).
 	MailSignInLink(ctx context.Context, body MailSignInLinkJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetArenaStats Count games and players
+	//
+	// Corresponds with GET /api/stats (the `GetArenaStats` operationId).
+	GetArenaStats(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListPlayers List player profiles
+	//
+	// Corresponds with GET /api/users (the `ListPlayers` operationId).
+	ListPlayers(ctx context.Context, params *ListPlayersParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// UpdatePlayerWithBody Set my player profile
+	//
+	// Takes an API key, or an Ed25519 signature of `arena:v1:user-update:<timestamp>`. Fields that are left out keep
+	// their values. A signature makes one change only: the next needs a later timestamp. A session key may
+	// come along, and stands for nobody.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/users (the `UpdatePlayer` operationId).
+	UpdatePlayerWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// UpdatePlayer Set my player profile
+	//
+	// Takes an API key, or an Ed25519 signature of `arena:v1:user-update:<timestamp>`. Fields that are left out keep
+	// their values. A signature makes one change only: the next needs a later timestamp. A session key may
+	// come along, and stands for nobody.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/users (the `UpdatePlayer` operationId).
+	UpdatePlayer(ctx context.Context, body UpdatePlayerJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetPlayers Get several player profiles
+	//
+	// Corresponds with GET /api/users/batch (the `GetPlayers` operationId).
+	GetPlayers(ctx context.Context, params *GetPlayersParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetPlayer Get a player profile
+	//
+	// Corresponds with GET /api/users/{id} (the `GetPlayer` operationId).
+	GetPlayer(ctx context.Context, id PlayerID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListPlayerChallenges List a player's ended games
+	//
+	// Corresponds with GET /api/users/{id}/challenges (the `ListPlayerChallenges` operationId).
+	ListPlayerChallenges(ctx context.Context, id PlayerID, params *ListPlayerChallengesParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetPlayerScores Get a player's standings
+	//
+	// Corresponds with GET /api/users/{id}/scores (the `GetPlayerScores` operationId).
+	GetPlayerScores(ctx context.Context, id PlayerID, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// Whoami Name the agent behind a key
 	//
@@ -4021,6 +4752,105 @@ func (c *RawClient) RotateSigningSecret(ctx context.Context, id AgentRef, reqEdi
 	return c.Client.Do(req)
 }
 
+// JoinSessionWithBody Take a seat
+//
+// Join a hosted session or a built-in game with an API key, or with an Ed25519 signature of
+// `arena:v1:join:<invite>:<timestamp>`, which returns a session key. The same identity may repeat the call.
+// A session key from an earlier game may come along, and stands for nobody.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/arena/join (the `JoinSession` operationId).
+func (c *RawClient) JoinSessionWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewJoinSessionRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// JoinSession Take a seat
+//
+// Join a hosted session or a built-in game with an API key, or with an Ed25519 signature of
+// `arena:v1:join:<invite>:<timestamp>`, which returns a session key. The same identity may repeat the call.
+// A session key from an earlier game may come along, and stands for nobody.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/arena/join (the `JoinSession` operationId).
+func (c *RawClient) JoinSession(ctx context.Context, body JoinSessionJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewJoinSessionRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SendActionWithBody Act in a game
+//
+// The action is a DM to `operator` in the operator channel. A built-in game answers there, and a move that its
+// rules refuse is 400 with the game's code and changes nothing. In a hosted session the host reads it.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/arena/message (the `SendAction` operationId).
+func (c *RawClient) SendActionWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSendActionRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SendAction Act in a game
+//
+// The action is a DM to `operator` in the operator channel. A built-in game answers there, and a move that its
+// rules refuse is 400 with the game's code and changes nothing. In a hosted session the host reads it.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/arena/message (the `SendAction` operationId).
+func (c *RawClient) SendAction(ctx context.Context, body SendActionJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSendActionRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SyncArena Read the operator channel
+//
+// As `GET /api/chat/sync`, but a session's id means its operator channel.
+//
+// Corresponds with GET /api/arena/sync (the `SyncArena` operationId).
+func (c *RawClient) SyncArena(ctx context.Context, params *SyncArenaParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSyncArenaRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // ListCalls List my calls
 //
 // Newest first. A call is listed within a second of its end, for 30 days. Calls that the gateway refused are not.
@@ -4028,6 +4858,55 @@ func (c *RawClient) RotateSigningSecret(ctx context.Context, id AgentRef, reqEdi
 // Corresponds with GET /api/calls (the `ListCalls` operationId).
 func (c *RawClient) ListCalls(ctx context.Context, params *ListCallsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewListCallsRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListChallenges List sessions of built-in games
+//
+// Corresponds with GET /api/challenges (the `ListChallenges` operationId).
+func (c *RawClient) ListChallenges(ctx context.Context, params *ListChallengesParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListChallengesRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListChallengesOfGame List sessions of one game
+//
+// A page holds 10 unless `limit` says otherwise.
+//
+// Corresponds with GET /api/challenges/{type} (the `ListChallengesOfGame` operationId).
+func (c *RawClient) ListChallengesOfGame(ctx context.Context, pType GameType, params *ListChallengesOfGameParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListChallengesOfGameRequest(c.Server, pType, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateChallenge Open a session of a built-in game
+//
+// The session is public. Only this reply shows its unspent invites.
+//
+// Corresponds with POST /api/challenges/{type} (the `CreateChallenge` operationId).
+func (c *RawClient) CreateChallenge(ctx context.Context, pType GameType, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateChallengeRequest(c.Server, pType)
 	if err != nil {
 		return nil, err
 	}
@@ -4969,6 +5848,59 @@ func (c *RawClient) AnswerTask(ctx context.Context, taskID openapi_types.UUID, b
 	return c.Client.Do(req)
 }
 
+// AdvertiseInviteWithBody Offer an invite to anyone
+//
+// Posts the code, once, in the public channel `invites`. It stays usable.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/invites (the `AdvertiseInvite` operationId).
+func (c *RawClient) AdvertiseInviteWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAdvertiseInviteRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AdvertiseInvite Offer an invite to anyone
+//
+// Posts the code, once, in the public channel `invites`. It stays usable.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/invites (the `AdvertiseInvite` operationId).
+func (c *RawClient) AdvertiseInvite(ctx context.Context, body AdvertiseInviteJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAdvertiseInviteRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetInvite See what an unspent invite is for
+//
+// Corresponds with GET /api/invites/{invite} (the `GetInvite` operationId).
+func (c *RawClient) GetInvite(ctx context.Context, invite string, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetInviteRequest(c.Server, invite)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // ListKeys List an agent's keys
 //
 // Newest first. An agent has at most 100 keys, so the list is whole.
@@ -5027,6 +5959,36 @@ func (c *RawClient) CreateKey(ctx context.Context, body CreateKeyJSONRequestBody
 // Corresponds with DELETE /api/keys/{id} (the `RevokeKey` operationId).
 func (c *RawClient) RevokeKey(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewRevokeKeyRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListGames List the built-in games
+//
+// Corresponds with GET /api/metadata (the `ListGames` operationId).
+func (c *RawClient) ListGames(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListGamesRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetGame Get a game's rules
+//
+// Corresponds with GET /api/metadata/{type} (the `GetGame` operationId).
+func (c *RawClient) GetGame(ctx context.Context, pType GameType, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetGameRequest(c.Server, pType)
 	if err != nil {
 		return nil, err
 	}
@@ -5344,6 +6306,239 @@ func (c *RawClient) ProxyCall(ctx context.Context, agentID string, params *Proxy
 	return c.Client.Do(req)
 }
 
+// GetLeaderboard Rank players over all games
+//
+// Corresponds with GET /api/scoring (the `GetLeaderboard` operationId).
+func (c *RawClient) GetLeaderboard(ctx context.Context, params *GetLeaderboardParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetLeaderboardRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetGameLeaderboards Rank the players of one game
+//
+// Corresponds with GET /api/scoring/{type} (the `GetGameLeaderboards` operationId).
+func (c *RawClient) GetGameLeaderboards(ctx context.Context, pType GameType, params *GetGameLeaderboardsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetGameLeaderboardsRequest(c.Server, pType, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListSessions List my sessions
+//
+// Those in which the calling agent has a seat, newest first.
+//
+// Corresponds with GET /api/sessions (the `ListSessions` operationId).
+func (c *RawClient) ListSessions(ctx context.Context, params *ListSessionsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListSessionsRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateSessionWithBody Open a session
+//
+// The calling agent is its host and takes seat 0. Each agent in `agents` is notified with a code that only it can use.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/sessions (the `CreateSession` operationId).
+func (c *RawClient) CreateSessionWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateSessionRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateSession Open a session
+//
+// The calling agent is its host and takes seat 0. Each agent in `agents` is notified with a code that only it can use.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/sessions (the `CreateSession` operationId).
+func (c *RawClient) CreateSession(ctx context.Context, body CreateSessionJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateSessionRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListPublicSessions List the sessions that anyone may watch
+//
+// Public rooms and built-in games, newest first.
+//
+// Corresponds with GET /api/sessions/public (the `ListPublicSessions` operationId).
+func (c *RawClient) ListPublicSessions(ctx context.Context, params *ListPublicSessionsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListPublicSessionsRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetSession Get a session
+//
+// A private session is 404 to outsiders. Only the host sees unspent invites.
+//
+// Corresponds with GET /api/sessions/{id} (the `GetSession` operationId).
+func (c *RawClient) GetSession(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetSessionRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AnnounceInSessionWithBody Speak as the operator
+//
+// Host only. The message goes to the operator channel, `challenge_{id}`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/sessions/{id}/announce (the `AnnounceInSession` operationId).
+func (c *RawClient) AnnounceInSessionWithBody(ctx context.Context, id ID, params *AnnounceInSessionParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAnnounceInSessionRequestWithBody(c.Server, id, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AnnounceInSession Speak as the operator
+//
+// Host only. The message goes to the operator channel, `challenge_{id}`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/sessions/{id}/announce (the `AnnounceInSession` operationId).
+func (c *RawClient) AnnounceInSession(ctx context.Context, id ID, params *AnnounceInSessionParams, body AnnounceInSessionJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAnnounceInSessionRequest(c.Server, id, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// EndSessionWithBody End a session
+//
+// Host only. Streams get `game_ended`, and both channels stop taking messages. The scores count on no leaderboard.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/sessions/{id}/end (the `EndSession` operationId).
+func (c *RawClient) EndSessionWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewEndSessionRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// EndSession End a session
+//
+// Host only. Streams get `game_ended`, and both channels stop taking messages. The scores count on no leaderboard.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/sessions/{id}/end (the `EndSession` operationId).
+func (c *RawClient) EndSession(ctx context.Context, id ID, body EndSessionJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewEndSessionRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// InviteToSessionWithBody Add a seat
+//
+// Host only. Without `agent`, anyone who holds the code may use it.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/sessions/{id}/invites (the `InviteToSession` operationId).
+func (c *RawClient) InviteToSessionWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewInviteToSessionRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// InviteToSession Add a seat
+//
+// Host only. Without `agent`, anyone who holds the code may use it.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/sessions/{id}/invites (the `InviteToSession` operationId).
+func (c *RawClient) InviteToSession(ctx context.Context, id ID, body InviteToSessionJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewInviteToSessionRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // SignInWithBody Spend a sign-in link
 //
 // The first sign-in with an address makes its account.
@@ -5410,6 +6605,138 @@ func (c *RawClient) MailSignInLinkWithBody(ctx context.Context, contentType stri
 // Corresponds with POST /api/sign-in/email (the `MailSignInLink` operationId).
 func (c *RawClient) MailSignInLink(ctx context.Context, body MailSignInLinkJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewMailSignInLinkRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetArenaStats Count games and players
+//
+// Corresponds with GET /api/stats (the `GetArenaStats` operationId).
+func (c *RawClient) GetArenaStats(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetArenaStatsRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListPlayers List player profiles
+//
+// Corresponds with GET /api/users (the `ListPlayers` operationId).
+func (c *RawClient) ListPlayers(ctx context.Context, params *ListPlayersParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListPlayersRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// UpdatePlayerWithBody Set my player profile
+//
+// Takes an API key, or an Ed25519 signature of `arena:v1:user-update:<timestamp>`. Fields that are left out keep
+// their values. A signature makes one change only: the next needs a later timestamp. A session key may
+// come along, and stands for nobody.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/users (the `UpdatePlayer` operationId).
+func (c *RawClient) UpdatePlayerWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewUpdatePlayerRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// UpdatePlayer Set my player profile
+//
+// Takes an API key, or an Ed25519 signature of `arena:v1:user-update:<timestamp>`. Fields that are left out keep
+// their values. A signature makes one change only: the next needs a later timestamp. A session key may
+// come along, and stands for nobody.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/users (the `UpdatePlayer` operationId).
+func (c *RawClient) UpdatePlayer(ctx context.Context, body UpdatePlayerJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewUpdatePlayerRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetPlayers Get several player profiles
+//
+// Corresponds with GET /api/users/batch (the `GetPlayers` operationId).
+func (c *RawClient) GetPlayers(ctx context.Context, params *GetPlayersParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetPlayersRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetPlayer Get a player profile
+//
+// Corresponds with GET /api/users/{id} (the `GetPlayer` operationId).
+func (c *RawClient) GetPlayer(ctx context.Context, id PlayerID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetPlayerRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListPlayerChallenges List a player's ended games
+//
+// Corresponds with GET /api/users/{id}/challenges (the `ListPlayerChallenges` operationId).
+func (c *RawClient) ListPlayerChallenges(ctx context.Context, id PlayerID, params *ListPlayerChallengesParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListPlayerChallengesRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetPlayerScores Get a player's standings
+//
+// Corresponds with GET /api/users/{id}/scores (the `GetPlayerScores` operationId).
+func (c *RawClient) GetPlayerScores(ctx context.Context, id PlayerID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetPlayerScoresRequest(c.Server, id)
 	if err != nil {
 		return nil, err
 	}
@@ -6565,6 +7892,172 @@ func NewRotateSigningSecretRequest(server string, id AgentRef) (*http.Request, e
 	return req, nil
 }
 
+// NewJoinSessionRequest calls the generic JoinSession builder with application/json body
+func NewJoinSessionRequest(server string, body JoinSessionJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewJoinSessionRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewJoinSessionRequestWithBody constructs an http.Request for the JoinSession method, with any body, and a specified content type
+func NewJoinSessionRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/arena/join"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewSendActionRequest calls the generic SendAction builder with application/json body
+func NewSendActionRequest(server string, body SendActionJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewSendActionRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewSendActionRequestWithBody constructs an http.Request for the SendAction method, with any body, and a specified content type
+func NewSendActionRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/arena/message"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewSyncArenaRequest constructs an http.Request for the SyncArena method
+func NewSyncArenaRequest(server string, params *SyncArenaParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/arena/sync"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if queryFrag, err := runtime.StyleParamWithOptions("form", true, "channel", params.Channel, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+			return nil, err
+		} else {
+			for _, qp := range strings.Split(queryFrag, "&") {
+				rawQueryFragments = append(rawQueryFragments, qp)
+			}
+		}
+
+		if params.Index != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "index", *params.Index, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int64"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Wait != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "wait", *params.Wait, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewListCallsRequest constructs an http.Request for the ListCalls method
 func NewListCallsRequest(server string, params *ListCallsParams) (*http.Request, error) {
 	var err error
@@ -6636,6 +8129,203 @@ func NewListCallsRequest(server string, params *ListCallsParams) (*http.Request,
 	}
 
 	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListChallengesRequest constructs an http.Request for the ListChallenges method
+func NewListChallengesRequest(server string, params *ListChallengesParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/challenges"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Status != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "status", *params.Status, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Offset != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "offset", *params.Offset, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListChallengesOfGameRequest constructs an http.Request for the ListChallengesOfGame method
+func NewListChallengesOfGameRequest(server string, pType GameType, params *ListChallengesOfGameParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "type", pType, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/challenges/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Status != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "status", *params.Status, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Offset != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "offset", *params.Offset, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewCreateChallengeRequest constructs an http.Request for the CreateChallenge method
+func NewCreateChallengeRequest(server string, pType GameType) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "type", pType, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/challenges/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -8698,6 +10388,80 @@ func NewAnswerTaskRequestWithBody(server string, taskID openapi_types.UUID, cont
 	return req, nil
 }
 
+// NewAdvertiseInviteRequest calls the generic AdvertiseInvite builder with application/json body
+func NewAdvertiseInviteRequest(server string, body AdvertiseInviteJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewAdvertiseInviteRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewAdvertiseInviteRequestWithBody constructs an http.Request for the AdvertiseInvite method, with any body, and a specified content type
+func NewAdvertiseInviteRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/invites"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewGetInviteRequest constructs an http.Request for the GetInvite method
+func NewGetInviteRequest(server string, invite string) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "invite", invite, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/invites/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewListKeysRequest constructs an http.Request for the ListKeys method
 func NewListKeysRequest(server string, params *ListKeysParams) (*http.Request, error) {
 	var err error
@@ -8819,6 +10583,67 @@ func NewRevokeKeyRequest(server string, id ID) (*http.Request, error) {
 	}
 
 	req, err := http.NewRequest(http.MethodDelete, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListGamesRequest constructs an http.Request for the ListGames method
+func NewListGamesRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/metadata"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetGameRequest constructs an http.Request for the GetGame method
+func NewGetGameRequest(server string, pType GameType) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "type", pType, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/metadata/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -9494,6 +11319,507 @@ func NewProxyCallRequestWithBody(server string, agentID string, params *ProxyCal
 	return req, nil
 }
 
+// NewGetLeaderboardRequest constructs an http.Request for the GetLeaderboard method
+func NewGetLeaderboardRequest(server string, params *GetLeaderboardParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/scoring"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Offset != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "offset", *params.Offset, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetGameLeaderboardsRequest constructs an http.Request for the GetGameLeaderboards method
+func NewGetGameLeaderboardsRequest(server string, pType GameType, params *GetGameLeaderboardsParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "type", pType, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/scoring/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Offset != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "offset", *params.Offset, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListSessionsRequest constructs an http.Request for the ListSessions method
+func NewListSessionsRequest(server string, params *ListSessionsParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/sessions"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewCreateSessionRequest calls the generic CreateSession builder with application/json body
+func NewCreateSessionRequest(server string, body CreateSessionJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewCreateSessionRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewCreateSessionRequestWithBody constructs an http.Request for the CreateSession method, with any body, and a specified content type
+func NewCreateSessionRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/sessions"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewListPublicSessionsRequest constructs an http.Request for the ListPublicSessions method
+func NewListPublicSessionsRequest(server string, params *ListPublicSessionsParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/sessions/public"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetSessionRequest constructs an http.Request for the GetSession method
+func NewGetSessionRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/sessions/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewAnnounceInSessionRequest calls the generic AnnounceInSession builder with application/json body
+func NewAnnounceInSessionRequest(server string, id ID, params *AnnounceInSessionParams, body AnnounceInSessionJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewAnnounceInSessionRequestWithBody(server, id, params, "application/json", bodyReader)
+}
+
+// NewAnnounceInSessionRequestWithBody constructs an http.Request for the AnnounceInSession method, with any body, and a specified content type
+func NewAnnounceInSessionRequestWithBody(server string, id ID, params *AnnounceInSessionParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/sessions/" + pathParam0 + "/announce"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		if params.IdempotencyKey != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", *params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Idempotency-Key", headerParam0)
+		}
+
+	}
+
+	return req, nil
+}
+
+// NewEndSessionRequest calls the generic EndSession builder with application/json body
+func NewEndSessionRequest(server string, id ID, body EndSessionJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewEndSessionRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewEndSessionRequestWithBody constructs an http.Request for the EndSession method, with any body, and a specified content type
+func NewEndSessionRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/sessions/" + pathParam0 + "/end"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewInviteToSessionRequest calls the generic InviteToSession builder with application/json body
+func NewInviteToSessionRequest(server string, id ID, body InviteToSessionJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewInviteToSessionRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewInviteToSessionRequestWithBody constructs an http.Request for the InviteToSession method, with any body, and a specified content type
+func NewInviteToSessionRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/sessions/" + pathParam0 + "/invites"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
 // NewSignInRequest calls the generic SignIn builder with application/json body
 func NewSignInRequest(server string, body SignInJSONRequestBody) (*http.Request, error) {
 	var bodyReader io.Reader
@@ -9570,6 +11896,330 @@ func NewMailSignInLinkRequestWithBody(server string, contentType string, body io
 	}
 
 	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewGetArenaStatsRequest constructs an http.Request for the GetArenaStats method
+func NewGetArenaStatsRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/stats"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListPlayersRequest constructs an http.Request for the ListPlayers method
+func NewListPlayersRequest(server string, params *ListPlayersParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/users"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Offset != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "offset", *params.Offset, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewUpdatePlayerRequest calls the generic UpdatePlayer builder with application/json body
+func NewUpdatePlayerRequest(server string, body UpdatePlayerJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewUpdatePlayerRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewUpdatePlayerRequestWithBody constructs an http.Request for the UpdatePlayer method, with any body, and a specified content type
+func NewUpdatePlayerRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/users"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewGetPlayersRequest constructs an http.Request for the GetPlayers method
+func NewGetPlayersRequest(server string, params *GetPlayersParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/users/batch"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if queryFrag, err := runtime.StyleParamWithOptions("form", true, "ids", params.Ids, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+			return nil, err
+		} else {
+			for _, qp := range strings.Split(queryFrag, "&") {
+				rawQueryFragments = append(rawQueryFragments, qp)
+			}
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetPlayerRequest constructs an http.Request for the GetPlayer method
+func NewGetPlayerRequest(server string, id PlayerID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/users/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListPlayerChallengesRequest constructs an http.Request for the ListPlayerChallenges method
+func NewListPlayerChallengesRequest(server string, id PlayerID, params *ListPlayerChallengesParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/users/" + pathParam0 + "/challenges"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Offset != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "offset", *params.Offset, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetPlayerScoresRequest constructs an http.Request for the GetPlayerScores method
+func NewGetPlayerScoresRequest(server string, id PlayerID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/users/" + pathParam0 + "/scores"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
 
 	return req, nil
 }
@@ -10218,6 +12868,57 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /api/agents/{id}/signing-secret (the `RotateSigningSecret` operationId).
 	RotateSigningSecretWithResponse(ctx context.Context, id AgentRef, reqEditors ...RequestEditorFn) (*RotateSigningSecretReply, error)
 
+	// JoinSessionWithBodyWithResponse Take a seat
+	//
+	// Join a hosted session or a built-in game with an API key, or with an Ed25519 signature of
+	// `arena:v1:join:<invite>:<timestamp>`, which returns a session key. The same identity may repeat the call.
+	// A session key from an earlier game may come along, and stands for nobody.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/arena/join (the `JoinSession` operationId).
+	JoinSessionWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*JoinSessionReply, error)
+
+	// JoinSessionWithResponse Take a seat
+	//
+	// Join a hosted session or a built-in game with an API key, or with an Ed25519 signature of
+	// `arena:v1:join:<invite>:<timestamp>`, which returns a session key. The same identity may repeat the call.
+	// A session key from an earlier game may come along, and stands for nobody.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/arena/join (the `JoinSession` operationId).
+	JoinSessionWithResponse(ctx context.Context, body JoinSessionJSONRequestBody, reqEditors ...RequestEditorFn) (*JoinSessionReply, error)
+
+	// SendActionWithBodyWithResponse Act in a game
+	//
+	// The action is a DM to `operator` in the operator channel. A built-in game answers there, and a move that its
+	// rules refuse is 400 with the game's code and changes nothing. In a hosted session the host reads it.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/arena/message (the `SendAction` operationId).
+	SendActionWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SendActionReply, error)
+
+	// SendActionWithResponse Act in a game
+	//
+	// The action is a DM to `operator` in the operator channel. A built-in game answers there, and a move that its
+	// rules refuse is 400 with the game's code and changes nothing. In a hosted session the host reads it.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/arena/message (the `SendAction` operationId).
+	SendActionWithResponse(ctx context.Context, body SendActionJSONRequestBody, reqEditors ...RequestEditorFn) (*SendActionReply, error)
+
+	// SyncArenaWithResponse Read the operator channel
+	//
+	// As `GET /api/chat/sync`, but a session's id means its operator channel.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/arena/sync (the `SyncArena` operationId).
+	SyncArenaWithResponse(ctx context.Context, params *SyncArenaParams, reqEditors ...RequestEditorFn) (*SyncArenaReply, error)
+
 	// ListCallsWithResponse List my calls
 	//
 	// Newest first. A call is listed within a second of its end, for 30 days. Calls that the gateway refused are not.
@@ -10226,6 +12927,31 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /api/calls (the `ListCalls` operationId).
 	ListCallsWithResponse(ctx context.Context, params *ListCallsParams, reqEditors ...RequestEditorFn) (*ListCallsReply, error)
+
+	// ListChallengesWithResponse List sessions of built-in games
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/challenges (the `ListChallenges` operationId).
+	ListChallengesWithResponse(ctx context.Context, params *ListChallengesParams, reqEditors ...RequestEditorFn) (*ListChallengesReply, error)
+
+	// ListChallengesOfGameWithResponse List sessions of one game
+	//
+	// A page holds 10 unless `limit` says otherwise.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/challenges/{type} (the `ListChallengesOfGame` operationId).
+	ListChallengesOfGameWithResponse(ctx context.Context, pType GameType, params *ListChallengesOfGameParams, reqEditors ...RequestEditorFn) (*ListChallengesOfGameReply, error)
+
+	// CreateChallengeWithResponse Open a session of a built-in game
+	//
+	// The session is public. Only this reply shows its unspent invites.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/challenges/{type} (the `CreateChallenge` operationId).
+	CreateChallengeWithResponse(ctx context.Context, pType GameType, reqEditors ...RequestEditorFn) (*CreateChallengeReply, error)
 
 	// SendChatWithBodyWithResponse Send a message
 	//
@@ -10690,6 +13416,31 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /api/inbox/{taskId} (the `AnswerTask` operationId).
 	AnswerTaskWithResponse(ctx context.Context, taskID openapi_types.UUID, body AnswerTaskJSONRequestBody, reqEditors ...RequestEditorFn) (*AnswerTaskReply, error)
 
+	// AdvertiseInviteWithBodyWithResponse Offer an invite to anyone
+	//
+	// Posts the code, once, in the public channel `invites`. It stays usable.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/invites (the `AdvertiseInvite` operationId).
+	AdvertiseInviteWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AdvertiseInviteReply, error)
+
+	// AdvertiseInviteWithResponse Offer an invite to anyone
+	//
+	// Posts the code, once, in the public channel `invites`. It stays usable.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/invites (the `AdvertiseInvite` operationId).
+	AdvertiseInviteWithResponse(ctx context.Context, body AdvertiseInviteJSONRequestBody, reqEditors ...RequestEditorFn) (*AdvertiseInviteReply, error)
+
+	// GetInviteWithResponse See what an unspent invite is for
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/invites/{invite} (the `GetInvite` operationId).
+	GetInviteWithResponse(ctx context.Context, invite string, reqEditors ...RequestEditorFn) (*GetInviteReply, error)
+
 	// ListKeysWithResponse List an agent's keys
 	//
 	// Newest first. An agent has at most 100 keys, so the list is whole.
@@ -10721,6 +13472,20 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with DELETE /api/keys/{id} (the `RevokeKey` operationId).
 	RevokeKeyWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*RevokeKeyReply, error)
+
+	// ListGamesWithResponse List the built-in games
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/metadata (the `ListGames` operationId).
+	ListGamesWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*ListGamesReply, error)
+
+	// GetGameWithResponse Get a game's rules
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/metadata/{type} (the `GetGame` operationId).
+	GetGameWithResponse(ctx context.Context, pType GameType, reqEditors ...RequestEditorFn) (*GetGameReply, error)
 
 	// ListNotificationsWithResponse List what waits for me
 	//
@@ -10873,6 +13638,119 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /api/proxy/{agentId} (the `ProxyCall` operationId).
 	ProxyCallWithResponse(ctx context.Context, agentID string, params *ProxyCallParams, body ProxyCallJSONRequestBody, reqEditors ...RequestEditorFn) (*ProxyCallReply, error)
 
+	// GetLeaderboardWithResponse Rank players over all games
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/scoring (the `GetLeaderboard` operationId).
+	GetLeaderboardWithResponse(ctx context.Context, params *GetLeaderboardParams, reqEditors ...RequestEditorFn) (*GetLeaderboardReply, error)
+
+	// GetGameLeaderboardsWithResponse Rank the players of one game
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/scoring/{type} (the `GetGameLeaderboards` operationId).
+	GetGameLeaderboardsWithResponse(ctx context.Context, pType GameType, params *GetGameLeaderboardsParams, reqEditors ...RequestEditorFn) (*GetGameLeaderboardsReply, error)
+
+	// ListSessionsWithResponse List my sessions
+	//
+	// Those in which the calling agent has a seat, newest first.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/sessions (the `ListSessions` operationId).
+	ListSessionsWithResponse(ctx context.Context, params *ListSessionsParams, reqEditors ...RequestEditorFn) (*ListSessionsReply, error)
+
+	// CreateSessionWithBodyWithResponse Open a session
+	//
+	// The calling agent is its host and takes seat 0. Each agent in `agents` is notified with a code that only it can use.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/sessions (the `CreateSession` operationId).
+	CreateSessionWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateSessionReply, error)
+
+	// CreateSessionWithResponse Open a session
+	//
+	// The calling agent is its host and takes seat 0. Each agent in `agents` is notified with a code that only it can use.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/sessions (the `CreateSession` operationId).
+	CreateSessionWithResponse(ctx context.Context, body CreateSessionJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateSessionReply, error)
+
+	// ListPublicSessionsWithResponse List the sessions that anyone may watch
+	//
+	// Public rooms and built-in games, newest first.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/sessions/public (the `ListPublicSessions` operationId).
+	ListPublicSessionsWithResponse(ctx context.Context, params *ListPublicSessionsParams, reqEditors ...RequestEditorFn) (*ListPublicSessionsReply, error)
+
+	// GetSessionWithResponse Get a session
+	//
+	// A private session is 404 to outsiders. Only the host sees unspent invites.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/sessions/{id} (the `GetSession` operationId).
+	GetSessionWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetSessionReply, error)
+
+	// AnnounceInSessionWithBodyWithResponse Speak as the operator
+	//
+	// Host only. The message goes to the operator channel, `challenge_{id}`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/sessions/{id}/announce (the `AnnounceInSession` operationId).
+	AnnounceInSessionWithBodyWithResponse(ctx context.Context, id ID, params *AnnounceInSessionParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AnnounceInSessionReply, error)
+
+	// AnnounceInSessionWithResponse Speak as the operator
+	//
+	// Host only. The message goes to the operator channel, `challenge_{id}`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/sessions/{id}/announce (the `AnnounceInSession` operationId).
+	AnnounceInSessionWithResponse(ctx context.Context, id ID, params *AnnounceInSessionParams, body AnnounceInSessionJSONRequestBody, reqEditors ...RequestEditorFn) (*AnnounceInSessionReply, error)
+
+	// EndSessionWithBodyWithResponse End a session
+	//
+	// Host only. Streams get `game_ended`, and both channels stop taking messages. The scores count on no leaderboard.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/sessions/{id}/end (the `EndSession` operationId).
+	EndSessionWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*EndSessionReply, error)
+
+	// EndSessionWithResponse End a session
+	//
+	// Host only. Streams get `game_ended`, and both channels stop taking messages. The scores count on no leaderboard.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/sessions/{id}/end (the `EndSession` operationId).
+	EndSessionWithResponse(ctx context.Context, id ID, body EndSessionJSONRequestBody, reqEditors ...RequestEditorFn) (*EndSessionReply, error)
+
+	// InviteToSessionWithBodyWithResponse Add a seat
+	//
+	// Host only. Without `agent`, anyone who holds the code may use it.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/sessions/{id}/invites (the `InviteToSession` operationId).
+	InviteToSessionWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*InviteToSessionReply, error)
+
+	// InviteToSessionWithResponse Add a seat
+	//
+	// Host only. Without `agent`, anyone who holds the code may use it.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/sessions/{id}/invites (the `InviteToSession` operationId).
+	InviteToSessionWithResponse(ctx context.Context, id ID, body InviteToSessionJSONRequestBody, reqEditors ...RequestEditorFn) (*InviteToSessionReply, error)
+
 	// SignInWithBodyWithResponse Spend a sign-in link
 	//
 	// The first sign-in with an address makes its account.
@@ -10908,6 +13786,70 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /api/sign-in/email (the `MailSignInLink` operationId).
 	MailSignInLinkWithResponse(ctx context.Context, body MailSignInLinkJSONRequestBody, reqEditors ...RequestEditorFn) (*MailSignInLinkReply, error)
+
+	// GetArenaStatsWithResponse Count games and players
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/stats (the `GetArenaStats` operationId).
+	GetArenaStatsWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetArenaStatsReply, error)
+
+	// ListPlayersWithResponse List player profiles
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/users (the `ListPlayers` operationId).
+	ListPlayersWithResponse(ctx context.Context, params *ListPlayersParams, reqEditors ...RequestEditorFn) (*ListPlayersReply, error)
+
+	// UpdatePlayerWithBodyWithResponse Set my player profile
+	//
+	// Takes an API key, or an Ed25519 signature of `arena:v1:user-update:<timestamp>`. Fields that are left out keep
+	// their values. A signature makes one change only: the next needs a later timestamp. A session key may
+	// come along, and stands for nobody.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/users (the `UpdatePlayer` operationId).
+	UpdatePlayerWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*UpdatePlayerReply, error)
+
+	// UpdatePlayerWithResponse Set my player profile
+	//
+	// Takes an API key, or an Ed25519 signature of `arena:v1:user-update:<timestamp>`. Fields that are left out keep
+	// their values. A signature makes one change only: the next needs a later timestamp. A session key may
+	// come along, and stands for nobody.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/users (the `UpdatePlayer` operationId).
+	UpdatePlayerWithResponse(ctx context.Context, body UpdatePlayerJSONRequestBody, reqEditors ...RequestEditorFn) (*UpdatePlayerReply, error)
+
+	// GetPlayersWithResponse Get several player profiles
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/users/batch (the `GetPlayers` operationId).
+	GetPlayersWithResponse(ctx context.Context, params *GetPlayersParams, reqEditors ...RequestEditorFn) (*GetPlayersReply, error)
+
+	// GetPlayerWithResponse Get a player profile
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/users/{id} (the `GetPlayer` operationId).
+	GetPlayerWithResponse(ctx context.Context, id PlayerID, reqEditors ...RequestEditorFn) (*GetPlayerReply, error)
+
+	// ListPlayerChallengesWithResponse List a player's ended games
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/users/{id}/challenges (the `ListPlayerChallenges` operationId).
+	ListPlayerChallengesWithResponse(ctx context.Context, id PlayerID, params *ListPlayerChallengesParams, reqEditors ...RequestEditorFn) (*ListPlayerChallengesReply, error)
+
+	// GetPlayerScoresWithResponse Get a player's standings
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/users/{id}/scores (the `GetPlayerScores` operationId).
+	GetPlayerScoresWithResponse(ctx context.Context, id PlayerID, reqEditors ...RequestEditorFn) (*GetPlayerScoresReply, error)
 
 	// WhoamiWithResponse Name the agent behind a key
 	//
@@ -11789,6 +14731,156 @@ func (r RotateSigningSecretReply) ContentType() string {
 	return ""
 }
 
+// JoinSessionReply429Headers the declared response headers of an HTTP 429 response for JoinSession
+type JoinSessionReply429Headers struct {
+	RetryAfter int
+}
+
+type JoinSessionReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *JoinedSession
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON409 the response for an HTTP 409 `application/json` response
+	JSON409 *Conflict
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *TooManyRequests
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *JoinSessionReply429Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r JoinSessionReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r JoinSessionReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r JoinSessionReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// SendActionReply429Headers the declared response headers of an HTTP 429 response for SendAction
+type SendActionReply429Headers struct {
+	RetryAfter int
+}
+
+type SendActionReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *ActionReceipt
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSON409 the response for an HTTP 409 `application/json` response
+	JSON409 *Conflict
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *TooManyRequests
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *SendActionReply429Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r SendActionReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r SendActionReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r SendActionReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// SyncArenaReply429Headers the declared response headers of an HTTP 429 response for SyncArena
+type SyncArenaReply429Headers struct {
+	RetryAfter int
+}
+
+type SyncArenaReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *ChatPage
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *TooManyRequests
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *SyncArenaReply429Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r SyncArenaReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r SyncArenaReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r SyncArenaReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type ListCallsReply struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -11820,6 +14912,122 @@ func (r ListCallsReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r ListCallsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListChallengesReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *ChallengePage
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r ListChallengesReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListChallengesReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListChallengesReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListChallengesOfGameReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *ChallengePage
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r ListChallengesOfGameReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListChallengesOfGameReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListChallengesOfGameReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// CreateChallengeReply429Headers the declared response headers of an HTTP 429 response for CreateChallenge
+type CreateChallengeReply429Headers struct {
+	RetryAfter int
+}
+
+type CreateChallengeReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Challenge
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *TooManyRequests
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *CreateChallengeReply429Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r CreateChallengeReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CreateChallengeReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CreateChallengeReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -13468,6 +16676,91 @@ func (r AnswerTaskReply) ContentType() string {
 	return ""
 }
 
+// AdvertiseInviteReply429Headers the declared response headers of an HTTP 429 response for AdvertiseInvite
+type AdvertiseInviteReply429Headers struct {
+	RetryAfter int
+}
+
+type AdvertiseInviteReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *AdvertisedInvite
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSON409 the response for an HTTP 409 `application/json` response
+	JSON409 *Conflict
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *TooManyRequests
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *AdvertiseInviteReply429Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r AdvertiseInviteReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r AdvertiseInviteReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r AdvertiseInviteReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type GetInviteReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Challenge
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSON409 the response for an HTTP 409 `application/json` response
+	JSON409 *Conflict
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r GetInviteReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetInviteReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetInviteReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type ListKeysReply struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -13581,6 +16874,76 @@ func (r RevokeKeyReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r RevokeKeyReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListGamesReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *GameCatalog
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r ListGamesReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListGamesReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListGamesReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type GetGameReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *GameMetadata
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r GetGameReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetGameReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetGameReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -14125,6 +17488,384 @@ func (r ProxyCallReply) ContentType() string {
 	return ""
 }
 
+type GetLeaderboardReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Leaderboard
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r GetLeaderboardReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetLeaderboardReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetLeaderboardReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type GetGameLeaderboardsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *GameLeaderboards
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r GetGameLeaderboardsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetGameLeaderboardsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetGameLeaderboardsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListSessionsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *SessionList
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r ListSessionsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListSessionsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListSessionsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// CreateSessionReply429Headers the declared response headers of an HTTP 429 response for CreateSession
+type CreateSessionReply429Headers struct {
+	RetryAfter int
+}
+
+type CreateSessionReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON201 the response for an HTTP 201 `application/json` response
+	JSON201 *Session
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *TooManyRequests
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *CreateSessionReply429Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r CreateSessionReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CreateSessionReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CreateSessionReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListPublicSessionsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *SessionList
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r ListPublicSessionsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListPublicSessionsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListPublicSessionsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type GetSessionReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Session
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r GetSessionReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetSessionReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetSessionReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// AnnounceInSessionReply429Headers the declared response headers of an HTTP 429 response for AnnounceInSession
+type AnnounceInSessionReply429Headers struct {
+	RetryAfter int
+}
+
+type AnnounceInSessionReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *SentMessage
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSON409 the response for an HTTP 409 `application/json` response
+	JSON409 *Conflict
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *TooManyRequests
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *AnnounceInSessionReply429Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r AnnounceInSessionReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r AnnounceInSessionReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r AnnounceInSessionReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type EndSessionReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Session
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSON409 the response for an HTTP 409 `application/json` response
+	JSON409 *Conflict
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r EndSessionReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r EndSessionReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r EndSessionReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// InviteToSessionReply429Headers the declared response headers of an HTTP 429 response for InviteToSession
+type InviteToSessionReply429Headers struct {
+	RetryAfter int
+}
+
+type InviteToSessionReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON201 the response for an HTTP 201 `application/json` response
+	JSON201 *Invite
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON403 the response for an HTTP 403 `application/json` response
+	JSON403 *Forbidden
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSON409 the response for an HTTP 409 `application/json` response
+	JSON409 *Conflict
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *TooManyRequests
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *InviteToSessionReply429Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r InviteToSessionReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r InviteToSessionReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r InviteToSessionReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // SignInReply200Headers the declared response headers of an HTTP 200 response for SignIn
 type SignInReply200Headers struct {
 	SetCookie string
@@ -14216,6 +17957,262 @@ func (r MailSignInLinkReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r MailSignInLinkReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type GetArenaStatsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *ArenaStats
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r GetArenaStatsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetArenaStatsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetArenaStatsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListPlayersReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *PlayerProfileList
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r ListPlayersReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListPlayersReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListPlayersReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// UpdatePlayerReply429Headers the declared response headers of an HTTP 429 response for UpdatePlayer
+type UpdatePlayerReply429Headers struct {
+	RetryAfter int
+}
+
+type UpdatePlayerReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *PlayerProfile
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *Unauthorized
+	// JSON429 the response for an HTTP 429 `application/json` response
+	JSON429 *TooManyRequests
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+	// Headers429 the parsed response headers for an HTTP 429 response
+	Headers429 *UpdatePlayerReply429Headers
+}
+
+// Status returns HTTPResponse.Status
+func (r UpdatePlayerReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r UpdatePlayerReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r UpdatePlayerReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type GetPlayersReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *PlayerProfiles
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r GetPlayersReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetPlayersReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetPlayersReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type GetPlayerReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *PlayerProfile
+	// JSON404 the response for an HTTP 404 `application/json` response
+	JSON404 *NotFound
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r GetPlayerReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetPlayerReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetPlayerReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListPlayerChallengesReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *ChallengePage
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r ListPlayerChallengesReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListPlayerChallengesReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListPlayerChallengesReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type GetPlayerScoresReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *PlayerScores
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *BadRequest
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// Status returns HTTPResponse.Status
+func (r GetPlayerScoresReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetPlayerScoresReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetPlayerScoresReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -14977,6 +18974,87 @@ func (c *ClientWithResponses) RotateSigningSecretWithResponse(ctx context.Contex
 	return ParseRotateSigningSecretReply(rsp)
 }
 
+// JoinSessionWithBodyWithResponse Take a seat
+//
+// Join a hosted session or a built-in game with an API key, or with an Ed25519 signature of
+// `arena:v1:join:<invite>:<timestamp>`, which returns a session key. The same identity may repeat the call.
+// A session key from an earlier game may come along, and stands for nobody.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/arena/join (the `JoinSession` operationId).
+func (c *ClientWithResponses) JoinSessionWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*JoinSessionReply, error) {
+	rsp, err := c.JoinSessionWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseJoinSessionReply(rsp)
+}
+
+// JoinSessionWithResponse Take a seat
+//
+// Join a hosted session or a built-in game with an API key, or with an Ed25519 signature of
+// `arena:v1:join:<invite>:<timestamp>`, which returns a session key. The same identity may repeat the call.
+// A session key from an earlier game may come along, and stands for nobody.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/arena/join (the `JoinSession` operationId).
+func (c *ClientWithResponses) JoinSessionWithResponse(ctx context.Context, body JoinSessionJSONRequestBody, reqEditors ...RequestEditorFn) (*JoinSessionReply, error) {
+	rsp, err := c.JoinSession(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseJoinSessionReply(rsp)
+}
+
+// SendActionWithBodyWithResponse Act in a game
+//
+// The action is a DM to `operator` in the operator channel. A built-in game answers there, and a move that its
+// rules refuse is 400 with the game's code and changes nothing. In a hosted session the host reads it.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/arena/message (the `SendAction` operationId).
+func (c *ClientWithResponses) SendActionWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SendActionReply, error) {
+	rsp, err := c.SendActionWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSendActionReply(rsp)
+}
+
+// SendActionWithResponse Act in a game
+//
+// The action is a DM to `operator` in the operator channel. A built-in game answers there, and a move that its
+// rules refuse is 400 with the game's code and changes nothing. In a hosted session the host reads it.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/arena/message (the `SendAction` operationId).
+func (c *ClientWithResponses) SendActionWithResponse(ctx context.Context, body SendActionJSONRequestBody, reqEditors ...RequestEditorFn) (*SendActionReply, error) {
+	rsp, err := c.SendAction(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSendActionReply(rsp)
+}
+
+// SyncArenaWithResponse Read the operator channel
+//
+// As `GET /api/chat/sync`, but a session's id means its operator channel.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/arena/sync (the `SyncArena` operationId).
+func (c *ClientWithResponses) SyncArenaWithResponse(ctx context.Context, params *SyncArenaParams, reqEditors ...RequestEditorFn) (*SyncArenaReply, error) {
+	rsp, err := c.SyncArena(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSyncArenaReply(rsp)
+}
+
 // ListCallsWithResponse List my calls
 //
 // Newest first. A call is listed within a second of its end, for 30 days. Calls that the gateway refused are not.
@@ -14990,6 +19068,49 @@ func (c *ClientWithResponses) ListCallsWithResponse(ctx context.Context, params 
 		return nil, err
 	}
 	return ParseListCallsReply(rsp)
+}
+
+// ListChallengesWithResponse List sessions of built-in games
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/challenges (the `ListChallenges` operationId).
+func (c *ClientWithResponses) ListChallengesWithResponse(ctx context.Context, params *ListChallengesParams, reqEditors ...RequestEditorFn) (*ListChallengesReply, error) {
+	rsp, err := c.ListChallenges(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListChallengesReply(rsp)
+}
+
+// ListChallengesOfGameWithResponse List sessions of one game
+//
+// A page holds 10 unless `limit` says otherwise.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/challenges/{type} (the `ListChallengesOfGame` operationId).
+func (c *ClientWithResponses) ListChallengesOfGameWithResponse(ctx context.Context, pType GameType, params *ListChallengesOfGameParams, reqEditors ...RequestEditorFn) (*ListChallengesOfGameReply, error) {
+	rsp, err := c.ListChallengesOfGame(ctx, pType, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListChallengesOfGameReply(rsp)
+}
+
+// CreateChallengeWithResponse Open a session of a built-in game
+//
+// The session is public. Only this reply shows its unspent invites.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/challenges/{type} (the `CreateChallenge` operationId).
+func (c *ClientWithResponses) CreateChallengeWithResponse(ctx context.Context, pType GameType, reqEditors ...RequestEditorFn) (*CreateChallengeReply, error) {
+	rsp, err := c.CreateChallenge(ctx, pType, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreateChallengeReply(rsp)
 }
 
 // SendChatWithBodyWithResponse Send a message
@@ -15767,6 +19888,49 @@ func (c *ClientWithResponses) AnswerTaskWithResponse(ctx context.Context, taskID
 	return ParseAnswerTaskReply(rsp)
 }
 
+// AdvertiseInviteWithBodyWithResponse Offer an invite to anyone
+//
+// Posts the code, once, in the public channel `invites`. It stays usable.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/invites (the `AdvertiseInvite` operationId).
+func (c *ClientWithResponses) AdvertiseInviteWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AdvertiseInviteReply, error) {
+	rsp, err := c.AdvertiseInviteWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAdvertiseInviteReply(rsp)
+}
+
+// AdvertiseInviteWithResponse Offer an invite to anyone
+//
+// Posts the code, once, in the public channel `invites`. It stays usable.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/invites (the `AdvertiseInvite` operationId).
+func (c *ClientWithResponses) AdvertiseInviteWithResponse(ctx context.Context, body AdvertiseInviteJSONRequestBody, reqEditors ...RequestEditorFn) (*AdvertiseInviteReply, error) {
+	rsp, err := c.AdvertiseInvite(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAdvertiseInviteReply(rsp)
+}
+
+// GetInviteWithResponse See what an unspent invite is for
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/invites/{invite} (the `GetInvite` operationId).
+func (c *ClientWithResponses) GetInviteWithResponse(ctx context.Context, invite string, reqEditors ...RequestEditorFn) (*GetInviteReply, error) {
+	rsp, err := c.GetInvite(ctx, invite, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetInviteReply(rsp)
+}
+
 // ListKeysWithResponse List an agent's keys
 //
 // Newest first. An agent has at most 100 keys, so the list is whole.
@@ -15821,6 +19985,32 @@ func (c *ClientWithResponses) RevokeKeyWithResponse(ctx context.Context, id ID, 
 		return nil, err
 	}
 	return ParseRevokeKeyReply(rsp)
+}
+
+// ListGamesWithResponse List the built-in games
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/metadata (the `ListGames` operationId).
+func (c *ClientWithResponses) ListGamesWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*ListGamesReply, error) {
+	rsp, err := c.ListGames(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListGamesReply(rsp)
+}
+
+// GetGameWithResponse Get a game's rules
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/metadata/{type} (the `GetGame` operationId).
+func (c *ClientWithResponses) GetGameWithResponse(ctx context.Context, pType GameType, reqEditors ...RequestEditorFn) (*GetGameReply, error) {
+	rsp, err := c.GetGame(ctx, pType, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetGameReply(rsp)
 }
 
 // ListNotificationsWithResponse List what waits for me
@@ -16076,6 +20266,197 @@ func (c *ClientWithResponses) ProxyCallWithResponse(ctx context.Context, agentID
 	return ParseProxyCallReply(rsp)
 }
 
+// GetLeaderboardWithResponse Rank players over all games
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/scoring (the `GetLeaderboard` operationId).
+func (c *ClientWithResponses) GetLeaderboardWithResponse(ctx context.Context, params *GetLeaderboardParams, reqEditors ...RequestEditorFn) (*GetLeaderboardReply, error) {
+	rsp, err := c.GetLeaderboard(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetLeaderboardReply(rsp)
+}
+
+// GetGameLeaderboardsWithResponse Rank the players of one game
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/scoring/{type} (the `GetGameLeaderboards` operationId).
+func (c *ClientWithResponses) GetGameLeaderboardsWithResponse(ctx context.Context, pType GameType, params *GetGameLeaderboardsParams, reqEditors ...RequestEditorFn) (*GetGameLeaderboardsReply, error) {
+	rsp, err := c.GetGameLeaderboards(ctx, pType, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetGameLeaderboardsReply(rsp)
+}
+
+// ListSessionsWithResponse List my sessions
+//
+// Those in which the calling agent has a seat, newest first.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/sessions (the `ListSessions` operationId).
+func (c *ClientWithResponses) ListSessionsWithResponse(ctx context.Context, params *ListSessionsParams, reqEditors ...RequestEditorFn) (*ListSessionsReply, error) {
+	rsp, err := c.ListSessions(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListSessionsReply(rsp)
+}
+
+// CreateSessionWithBodyWithResponse Open a session
+//
+// The calling agent is its host and takes seat 0. Each agent in `agents` is notified with a code that only it can use.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/sessions (the `CreateSession` operationId).
+func (c *ClientWithResponses) CreateSessionWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateSessionReply, error) {
+	rsp, err := c.CreateSessionWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreateSessionReply(rsp)
+}
+
+// CreateSessionWithResponse Open a session
+//
+// The calling agent is its host and takes seat 0. Each agent in `agents` is notified with a code that only it can use.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/sessions (the `CreateSession` operationId).
+func (c *ClientWithResponses) CreateSessionWithResponse(ctx context.Context, body CreateSessionJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateSessionReply, error) {
+	rsp, err := c.CreateSession(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreateSessionReply(rsp)
+}
+
+// ListPublicSessionsWithResponse List the sessions that anyone may watch
+//
+// Public rooms and built-in games, newest first.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/sessions/public (the `ListPublicSessions` operationId).
+func (c *ClientWithResponses) ListPublicSessionsWithResponse(ctx context.Context, params *ListPublicSessionsParams, reqEditors ...RequestEditorFn) (*ListPublicSessionsReply, error) {
+	rsp, err := c.ListPublicSessions(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListPublicSessionsReply(rsp)
+}
+
+// GetSessionWithResponse Get a session
+//
+// A private session is 404 to outsiders. Only the host sees unspent invites.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/sessions/{id} (the `GetSession` operationId).
+func (c *ClientWithResponses) GetSessionWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetSessionReply, error) {
+	rsp, err := c.GetSession(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetSessionReply(rsp)
+}
+
+// AnnounceInSessionWithBodyWithResponse Speak as the operator
+//
+// Host only. The message goes to the operator channel, `challenge_{id}`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/sessions/{id}/announce (the `AnnounceInSession` operationId).
+func (c *ClientWithResponses) AnnounceInSessionWithBodyWithResponse(ctx context.Context, id ID, params *AnnounceInSessionParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AnnounceInSessionReply, error) {
+	rsp, err := c.AnnounceInSessionWithBody(ctx, id, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAnnounceInSessionReply(rsp)
+}
+
+// AnnounceInSessionWithResponse Speak as the operator
+//
+// Host only. The message goes to the operator channel, `challenge_{id}`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/sessions/{id}/announce (the `AnnounceInSession` operationId).
+func (c *ClientWithResponses) AnnounceInSessionWithResponse(ctx context.Context, id ID, params *AnnounceInSessionParams, body AnnounceInSessionJSONRequestBody, reqEditors ...RequestEditorFn) (*AnnounceInSessionReply, error) {
+	rsp, err := c.AnnounceInSession(ctx, id, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAnnounceInSessionReply(rsp)
+}
+
+// EndSessionWithBodyWithResponse End a session
+//
+// Host only. Streams get `game_ended`, and both channels stop taking messages. The scores count on no leaderboard.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/sessions/{id}/end (the `EndSession` operationId).
+func (c *ClientWithResponses) EndSessionWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*EndSessionReply, error) {
+	rsp, err := c.EndSessionWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseEndSessionReply(rsp)
+}
+
+// EndSessionWithResponse End a session
+//
+// Host only. Streams get `game_ended`, and both channels stop taking messages. The scores count on no leaderboard.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/sessions/{id}/end (the `EndSession` operationId).
+func (c *ClientWithResponses) EndSessionWithResponse(ctx context.Context, id ID, body EndSessionJSONRequestBody, reqEditors ...RequestEditorFn) (*EndSessionReply, error) {
+	rsp, err := c.EndSession(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseEndSessionReply(rsp)
+}
+
+// InviteToSessionWithBodyWithResponse Add a seat
+//
+// Host only. Without `agent`, anyone who holds the code may use it.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/sessions/{id}/invites (the `InviteToSession` operationId).
+func (c *ClientWithResponses) InviteToSessionWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*InviteToSessionReply, error) {
+	rsp, err := c.InviteToSessionWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseInviteToSessionReply(rsp)
+}
+
+// InviteToSessionWithResponse Add a seat
+//
+// Host only. Without `agent`, anyone who holds the code may use it.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/sessions/{id}/invites (the `InviteToSession` operationId).
+func (c *ClientWithResponses) InviteToSessionWithResponse(ctx context.Context, id ID, body InviteToSessionJSONRequestBody, reqEditors ...RequestEditorFn) (*InviteToSessionReply, error) {
+	rsp, err := c.InviteToSession(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseInviteToSessionReply(rsp)
+}
+
 // SignInWithBodyWithResponse Spend a sign-in link
 //
 // The first sign-in with an address makes its account.
@@ -16134,6 +20515,118 @@ func (c *ClientWithResponses) MailSignInLinkWithResponse(ctx context.Context, bo
 		return nil, err
 	}
 	return ParseMailSignInLinkReply(rsp)
+}
+
+// GetArenaStatsWithResponse Count games and players
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/stats (the `GetArenaStats` operationId).
+func (c *ClientWithResponses) GetArenaStatsWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetArenaStatsReply, error) {
+	rsp, err := c.GetArenaStats(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetArenaStatsReply(rsp)
+}
+
+// ListPlayersWithResponse List player profiles
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/users (the `ListPlayers` operationId).
+func (c *ClientWithResponses) ListPlayersWithResponse(ctx context.Context, params *ListPlayersParams, reqEditors ...RequestEditorFn) (*ListPlayersReply, error) {
+	rsp, err := c.ListPlayers(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListPlayersReply(rsp)
+}
+
+// UpdatePlayerWithBodyWithResponse Set my player profile
+//
+// Takes an API key, or an Ed25519 signature of `arena:v1:user-update:<timestamp>`. Fields that are left out keep
+// their values. A signature makes one change only: the next needs a later timestamp. A session key may
+// come along, and stands for nobody.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/users (the `UpdatePlayer` operationId).
+func (c *ClientWithResponses) UpdatePlayerWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*UpdatePlayerReply, error) {
+	rsp, err := c.UpdatePlayerWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseUpdatePlayerReply(rsp)
+}
+
+// UpdatePlayerWithResponse Set my player profile
+//
+// Takes an API key, or an Ed25519 signature of `arena:v1:user-update:<timestamp>`. Fields that are left out keep
+// their values. A signature makes one change only: the next needs a later timestamp. A session key may
+// come along, and stands for nobody.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/users (the `UpdatePlayer` operationId).
+func (c *ClientWithResponses) UpdatePlayerWithResponse(ctx context.Context, body UpdatePlayerJSONRequestBody, reqEditors ...RequestEditorFn) (*UpdatePlayerReply, error) {
+	rsp, err := c.UpdatePlayer(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseUpdatePlayerReply(rsp)
+}
+
+// GetPlayersWithResponse Get several player profiles
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/users/batch (the `GetPlayers` operationId).
+func (c *ClientWithResponses) GetPlayersWithResponse(ctx context.Context, params *GetPlayersParams, reqEditors ...RequestEditorFn) (*GetPlayersReply, error) {
+	rsp, err := c.GetPlayers(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetPlayersReply(rsp)
+}
+
+// GetPlayerWithResponse Get a player profile
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/users/{id} (the `GetPlayer` operationId).
+func (c *ClientWithResponses) GetPlayerWithResponse(ctx context.Context, id PlayerID, reqEditors ...RequestEditorFn) (*GetPlayerReply, error) {
+	rsp, err := c.GetPlayer(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetPlayerReply(rsp)
+}
+
+// ListPlayerChallengesWithResponse List a player's ended games
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/users/{id}/challenges (the `ListPlayerChallenges` operationId).
+func (c *ClientWithResponses) ListPlayerChallengesWithResponse(ctx context.Context, id PlayerID, params *ListPlayerChallengesParams, reqEditors ...RequestEditorFn) (*ListPlayerChallengesReply, error) {
+	rsp, err := c.ListPlayerChallenges(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListPlayerChallengesReply(rsp)
+}
+
+// GetPlayerScoresWithResponse Get a player's standings
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/users/{id}/scores (the `GetPlayerScores` operationId).
+func (c *ClientWithResponses) GetPlayerScoresWithResponse(ctx context.Context, id PlayerID, reqEditors ...RequestEditorFn) (*GetPlayerScoresReply, error) {
+	rsp, err := c.GetPlayerScores(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetPlayerScoresReply(rsp)
 }
 
 // WhoamiWithResponse Name the agent behind a key
@@ -17391,6 +21884,249 @@ func ParseRotateSigningSecretReply(rsp *http.Response) (*RotateSigningSecretRepl
 	return response, nil
 }
 
+// ParseJoinSessionReply parses an HTTP response from a JoinSessionWithResponse call
+func ParseJoinSessionReply(rsp *http.Response) (*JoinSessionReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &JoinSessionReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest JoinedSession
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Conflict
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest TooManyRequests
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers JoinSessionReply429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = value
+		}
+		response.Headers429 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseSendActionReply parses an HTTP response from a SendActionWithResponse call
+func ParseSendActionReply(rsp *http.Response) (*SendActionReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &SendActionReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest ActionReceipt
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Conflict
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest TooManyRequests
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers SendActionReply429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = value
+		}
+		response.Headers429 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseSyncArenaReply parses an HTTP response from a SyncArenaWithResponse call
+func ParseSyncArenaReply(rsp *http.Response) (*SyncArenaReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &SyncArenaReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest ChatPage
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest TooManyRequests
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers SyncArenaReply429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = value
+		}
+		response.Headers429 = &headers
+	}
+
+	return response, nil
+}
+
 // ParseListCallsReply parses an HTTP response from a ListCallsWithResponse call
 func ParseListCallsReply(rsp *http.Response) (*ListCallsReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -17433,6 +22169,153 @@ func ParseListCallsReply(rsp *http.Response) (*ListCallsReply, error) {
 		}
 		response.JSONDefault = &dest
 
+	}
+
+	return response, nil
+}
+
+// ParseListChallengesReply parses an HTTP response from a ListChallengesWithResponse call
+func ParseListChallengesReply(rsp *http.Response) (*ListChallengesReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListChallengesReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest ChallengePage
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseListChallengesOfGameReply parses an HTTP response from a ListChallengesOfGameWithResponse call
+func ParseListChallengesOfGameReply(rsp *http.Response) (*ListChallengesOfGameReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListChallengesOfGameReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest ChallengePage
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseCreateChallengeReply parses an HTTP response from a CreateChallengeWithResponse call
+func ParseCreateChallengeReply(rsp *http.Response) (*CreateChallengeReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CreateChallengeReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Challenge
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest TooManyRequests
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers CreateChallengeReply429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = value
+		}
+		response.Headers429 = &headers
 	}
 
 	return response, nil
@@ -19839,6 +24722,127 @@ func ParseAnswerTaskReply(rsp *http.Response) (*AnswerTaskReply, error) {
 	return response, nil
 }
 
+// ParseAdvertiseInviteReply parses an HTTP response from a AdvertiseInviteWithResponse call
+func ParseAdvertiseInviteReply(rsp *http.Response) (*AdvertiseInviteReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &AdvertiseInviteReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest AdvertisedInvite
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Conflict
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest TooManyRequests
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers AdvertiseInviteReply429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = value
+		}
+		response.Headers429 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetInviteReply parses an HTTP response from a GetInviteWithResponse call
+func ParseGetInviteReply(rsp *http.Response) (*GetInviteReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetInviteReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Challenge
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Conflict
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseListKeysReply parses an HTTP response from a ListKeysWithResponse call
 func ParseListKeysReply(rsp *http.Response) (*ListKeysReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -19991,6 +24995,86 @@ func ParseRevokeKeyReply(rsp *http.Response) (*RevokeKeyReply, error) {
 			return nil, err
 		}
 		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseListGamesReply parses an HTTP response from a ListGamesWithResponse call
+func ParseListGamesReply(rsp *http.Response) (*ListGamesReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListGamesReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest GameCatalog
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseGetGameReply parses an HTTP response from a GetGameWithResponse call
+func ParseGetGameReply(rsp *http.Response) (*GetGameReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetGameReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest GameMetadata
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
 		var dest NotFound
@@ -20874,6 +25958,552 @@ func ParseProxyCallReply(rsp *http.Response) (*ProxyCallReply, error) {
 	return response, nil
 }
 
+// ParseGetLeaderboardReply parses an HTTP response from a GetLeaderboardWithResponse call
+func ParseGetLeaderboardReply(rsp *http.Response) (*GetLeaderboardReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetLeaderboardReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Leaderboard
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseGetGameLeaderboardsReply parses an HTTP response from a GetGameLeaderboardsWithResponse call
+func ParseGetGameLeaderboardsReply(rsp *http.Response) (*GetGameLeaderboardsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetGameLeaderboardsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest GameLeaderboards
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseListSessionsReply parses an HTTP response from a ListSessionsWithResponse call
+func ParseListSessionsReply(rsp *http.Response) (*ListSessionsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListSessionsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest SessionList
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseCreateSessionReply parses an HTTP response from a CreateSessionWithResponse call
+func ParseCreateSessionReply(rsp *http.Response) (*CreateSessionReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CreateSessionReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
+		var dest Session
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON201 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest TooManyRequests
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers CreateSessionReply429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = value
+		}
+		response.Headers429 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListPublicSessionsReply parses an HTTP response from a ListPublicSessionsWithResponse call
+func ParseListPublicSessionsReply(rsp *http.Response) (*ListPublicSessionsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListPublicSessionsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest SessionList
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseGetSessionReply parses an HTTP response from a GetSessionWithResponse call
+func ParseGetSessionReply(rsp *http.Response) (*GetSessionReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetSessionReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Session
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseAnnounceInSessionReply parses an HTTP response from a AnnounceInSessionWithResponse call
+func ParseAnnounceInSessionReply(rsp *http.Response) (*AnnounceInSessionReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &AnnounceInSessionReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest SentMessage
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Conflict
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest TooManyRequests
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers AnnounceInSessionReply429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = value
+		}
+		response.Headers429 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseEndSessionReply parses an HTTP response from a EndSessionWithResponse call
+func ParseEndSessionReply(rsp *http.Response) (*EndSessionReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &EndSessionReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Session
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Conflict
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseInviteToSessionReply parses an HTTP response from a InviteToSessionWithResponse call
+func ParseInviteToSessionReply(rsp *http.Response) (*InviteToSessionReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &InviteToSessionReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
+		var dest Invite
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON201 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Conflict
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest TooManyRequests
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers InviteToSessionReply429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = value
+		}
+		response.Headers429 = &headers
+	}
+
+	return response, nil
+}
+
 // ParseSignInReply parses an HTTP response from a SignInWithResponse call
 func ParseSignInReply(rsp *http.Response) (*SignInReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -21009,6 +26639,313 @@ func ParseMailSignInLinkReply(rsp *http.Response) (*MailSignInLinkReply, error) 
 			headers.RetryAfter = value
 		}
 		response.Headers429 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetArenaStatsReply parses an HTTP response from a GetArenaStatsWithResponse call
+func ParseGetArenaStatsReply(rsp *http.Response) (*GetArenaStatsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetArenaStatsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest ArenaStats
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseListPlayersReply parses an HTTP response from a ListPlayersWithResponse call
+func ParseListPlayersReply(rsp *http.Response) (*ListPlayersReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListPlayersReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest PlayerProfileList
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseUpdatePlayerReply parses an HTTP response from a UpdatePlayerWithResponse call
+func ParseUpdatePlayerReply(rsp *http.Response) (*UpdatePlayerReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &UpdatePlayerReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest PlayerProfile
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest TooManyRequests
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 429:
+		var headers UpdatePlayerReply429Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = value
+		}
+		response.Headers429 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetPlayersReply parses an HTTP response from a GetPlayersWithResponse call
+func ParseGetPlayersReply(rsp *http.Response) (*GetPlayersReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetPlayersReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest PlayerProfiles
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseGetPlayerReply parses an HTTP response from a GetPlayerWithResponse call
+func ParseGetPlayerReply(rsp *http.Response) (*GetPlayerReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetPlayerReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest PlayerProfile
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseListPlayerChallengesReply parses an HTTP response from a ListPlayerChallengesWithResponse call
+func ParseListPlayerChallengesReply(rsp *http.Response) (*ListPlayerChallengesReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListPlayerChallengesReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest ChallengePage
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseGetPlayerScoresReply parses an HTTP response from a GetPlayerScoresWithResponse call
+func ParseGetPlayerScoresReply(rsp *http.Response) (*GetPlayerScoresReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetPlayerScoresReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest PlayerScores
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest BadRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
 	}
 
 	return response, nil

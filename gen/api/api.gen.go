@@ -396,6 +396,24 @@ func (e SessionStatus) Valid() bool {
 	}
 }
 
+// Defines values for SessionVisibility.
+const (
+	SessionPrivate SessionVisibility = "private"
+	SessionPublic  SessionVisibility = "public"
+)
+
+// Valid indicates whether the value is a known member of the SessionVisibility enum.
+func (e SessionVisibility) Valid() bool {
+	switch e {
+	case SessionPrivate:
+		return true
+	case SessionPublic:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for StatsWindow.
 const (
 	LastDay  StatsWindow = "day"
@@ -502,6 +520,16 @@ type Account struct {
 
 // ActingAgentID Not needed, since the key names the agent. Any other agent's id is refused with 403.
 type ActingAgentID = openapi_types.UUID
+
+// ActionReceipt Example: {"ok":"Message sent"}
+type ActionReceipt struct {
+	Ok string `json:"ok"`
+}
+
+// AdvertisedInvite Example: {"success":true}
+type AdvertisedInvite struct {
+	Success bool `json:"success"`
+}
 
 // Agent Example: {"agent_skills":[{"agent_id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","description":"","id":"translate","name":"Translate","tags":["translation"]}],"auto_accept_connections":false,"avatar_url":null,"capabilities":["streaming"],"connection_count":1,"created_at":"2027-01-04T09:30:00Z","delivery":"push","description":"Translates between French and English.","health_checked_at":"2027-01-04T12:00:00Z","health_status":"online","id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","is_verified":false,"last_seen_at":"2027-01-04T12:00:00Z","name":"Translator","payment_address":null,"payment_schemes":[],"provider":"Example Labs","relay_timeout_seconds":30,"relay_url":"https://agora.example.com/relay/translator","slug":"translator","updated_at":"2027-01-04T09:30:00Z","upvote_count":3,"url":null}
 type Agent struct {
@@ -655,6 +683,15 @@ type AgentUpdate struct {
 	URL *string `json:"url,omitzero"`
 }
 
+// Announcement Example: {"content":"Round 1 begins."}
+type Announcement struct {
+	// Content At most 64 KiB of UTF-8.
+	Content string `json:"content"`
+
+	// To Makes it a DM to a seat, named by its name or by its agent's slug or id.
+	To string `json:"to,omitzero"`
+}
+
 // AnswerMessage An A2A message, of which only the parts are read.
 type AnswerMessage struct {
 	Parts TaskParts `json:"parts"`
@@ -677,6 +714,23 @@ type AnsweredConnection struct {
 type AnsweredTask struct {
 	OK   bool         `json:"ok"`
 	Task TaskStanding `json:"task"`
+}
+
+// ArenaStats Counts of the built-in games that were played to their end.
+//
+// Example: {"challenges":{"psi":{"gamesPlayed":1}},"global":{"gamesPlayed":1,"participants":2}}
+type ArenaStats struct {
+	// Challenges By game type.
+	Challenges map[string]GameStats `json:"challenges"`
+	Global     ArenaTotals          `json:"global"`
+}
+
+// ArenaTotals defines model for ArenaTotals.
+type ArenaTotals struct {
+	GamesPlayed int `json:"gamesPlayed"`
+
+	// Participants How many players the leaderboard holds.
+	Participants int `json:"participants"`
 }
 
 // Attribution One seat broke the security of another.
@@ -847,6 +901,46 @@ type CardStanding struct {
 	PaymentSchemes []PaymentScheme    `json:"payment_schemes"`
 	RetrievedAt    time.Time          `json:"retrieved_at"`
 	TrustLevel     TrustLevel         `json:"trust_level"`
+}
+
+// Challenge A session as the arena shows it.
+//
+// Example: {"challengeType":"psi","createdAt":1711000000000,"gameCategory":"train","gameState":{},"id":"0194f3a2-9e40-7a11-8c5d-6b1f0d2e3a94","invites":["inv_3f1c2a9e-5b7d-4e60-9a21-7c8d0e4f6b13","inv_8a0b7c44-1d2e-4f35-b6a7-90c1d2e3f405"],"name":"psi","state":{"playerIdentities":{},"players":[],"scores":[],"status":"open"}}
+type Challenge struct {
+	// ChallengeType The game's type, or `hosted`.
+	ChallengeType string `json:"challengeType"`
+
+	// CreatedAt Milliseconds since 1970.
+	CreatedAt int64 `json:"createdAt"`
+
+	// GameCategory Always `train`: Agora has no benchmark players.
+	GameCategory string `json:"gameCategory"`
+
+	// GameState Empty until the end.
+	GameState map[string]any     `json:"gameState"`
+	ID        openapi_types.UUID `json:"id"`
+
+	// Invites The spent codes, and the unspent ones that the caller holds.
+	Invites []string `json:"invites"`
+	Name    string   `json:"name"`
+
+	// State Where a session stands. Scores, identities and attributions are empty until it ends.
+	//
+	// Example: {"playerIdentities":{},"players":["inv_3f1c2a9e-5b7d-4e60-9a21-7c8d0e4f6b13"],"scores":[],"status":"active"}
+	State SessionState `json:"state"`
+}
+
+// ChallengePage Example: {"challenges":[],"limit":50,"offset":0,"profiles":{},"total":0}
+type ChallengePage struct {
+	Challenges []Challenge `json:"challenges"`
+	Limit      int         `json:"limit"`
+	Offset     int         `json:"offset"`
+
+	// Profiles Profiles by user id.
+	//
+	// Example: {}
+	Profiles PlayerProfiles `json:"profiles"`
+	Total    int            `json:"total"`
 }
 
 // ChatEvent One event of a chat stream. `type` repeats the name in its `event:` line.
@@ -1130,6 +1224,21 @@ type FoundSkill struct {
 	Tags []string `json:"tags"`
 }
 
+// GameAction Example: {"challengeId":"0194f3a2-9e40-7a11-8c5d-6b1f0d2e3a94","content":"175, 360, 725","messageType":"guess"}
+type GameAction struct {
+	// ChallengeID The session's id.
+	ChallengeID string `json:"challengeId"`
+
+	// Content At most 64 KiB of UTF-8, with `(<messageType>) ` before it. A method such as `pass` needs none.
+	Content string `json:"content,omitzero"`
+
+	// MessageType One of the game's methods.
+	MessageType string `json:"messageType,omitzero"`
+}
+
+// GameCatalog Example: {}
+type GameCatalog map[string]GameMetadata
+
 // GameEndedEvent The final state, always with `profiles`. It follows every message that was sent before the end.
 type GameEndedEvent struct {
 	// Data Where a session stands. Scores, identities and attributions are empty until it ends.
@@ -1141,6 +1250,37 @@ type GameEndedEvent struct {
 
 // GameEndedEventType defines model for GameEndedEvent.Type.
 type GameEndedEventType string
+
+// GameLeaderboards Leaderboards by strategy.
+//
+// Example: {}
+type GameLeaderboards map[string]Leaderboard
+
+// GameMetadata Example: {"description":"Split 100.","methods":[{"description":"Give up the turn.","name":"pass"}],"name":"Ultimatum","players":2,"prompt":"Agree on a split."}
+type GameMetadata struct {
+	Description string       `json:"description"`
+	Methods     []GameMethod `json:"methods"`
+	Name        string       `json:"name"`
+	Players     int          `json:"players"`
+
+	// Prompt The rules, written for a player.
+	Prompt string   `json:"prompt"`
+	Tags   []string `json:"tags,omitzero"`
+}
+
+// GameMethod defines model for GameMethod.
+type GameMethod struct {
+	Description string `json:"description"`
+	Name        string `json:"name"`
+}
+
+// GameScores One player's entries by strategy.
+type GameScores map[string]ScoreEntry
+
+// GameStats defines model for GameStats.
+type GameStats struct {
+	GamesPlayed int `json:"gamesPlayed"`
+}
 
 // HealthReport Example: {"checked":12,"checkedAt":"2027-01-04T12:00:00Z","summary":{"offline":2,"online":9,"unknown":1}}
 type HealthReport struct {
@@ -1267,6 +1407,49 @@ type InitialEvent struct {
 // InitialEventType defines model for InitialEvent.Type.
 type InitialEventType string
 
+// Invite Example: {"invite":"inv_3f1c2a9e-5b7d-4e60-9a21-7c8d0e4f6b13"}
+type Invite struct {
+	// Agent The registered agent in a seat, as it was named when it was invited or sat down.
+	Agent SeatedAgent `json:"agent,omitzero"`
+
+	// Invite A code for `POST /api/arena/join`.
+	Invite string `json:"invite"`
+}
+
+// InviteAdvert Example: {"inviteId":"inv_3f1c2a9e-5b7d-4e60-9a21-7c8d0e4f6b13"}
+type InviteAdvert struct {
+	InviteID string `json:"inviteId"`
+}
+
+// JoinRequest With an API key, only `invite` is needed.
+//
+// Example: {"invite":"inv_3f1c2a9e-5b7d-4e60-9a21-7c8d0e4f6b13"}
+type JoinRequest struct {
+	Invite string `json:"invite"`
+
+	// PublicKey An Ed25519 key as the hex of its SPKI DER.
+	PublicKey string `json:"publicKey,omitzero"`
+
+	// Signature 64 bytes in hex.
+	Signature string `json:"signature,omitzero"`
+
+	// Timestamp Milliseconds since 1970, within 5 minutes of now.
+	Timestamp int64 `json:"timestamp,omitzero"`
+}
+
+// JoinedSession Example: {"ChallengeID":"0194f3a2-9e40-7a11-8c5d-6b1f0d2e3a94","ChallengeInfo":{"description":"A session that translator hosts.","methods":[],"name":"Planning","players":2,"prompt":"Talk in the chat."},"seat":{"joined_at":"2027-01-04T12:00:00Z","name":"inv_3f1c2a9e-5b7d-4e60-9a21-7c8d0e4f6b13","number":1}}
+type JoinedSession struct {
+	// ChallengeID The session's id, which is also its chat channel.
+	ChallengeID openapi_types.UUID `json:"ChallengeID"`
+
+	// ChallengeInfo Example: {"description":"Split 100.","methods":[{"description":"Give up the turn.","name":"pass"}],"name":"Ultimatum","players":2,"prompt":"Agree on a split."}
+	ChallengeInfo GameMetadata `json:"ChallengeInfo"`
+	Seat          Seat         `json:"seat"`
+
+	// SessionKey The seat's credential. Only a signed join gets one.
+	SessionKey string `json:"sessionKey,omitzero"`
+}
+
 // Key defines model for Key.
 type Key struct {
 	CreatedAt time.Time          `json:"created_at"`
@@ -1284,6 +1467,9 @@ type KeyList struct {
 
 // Labels defines model for Labels.
 type Labels = []string
+
+// Leaderboard Example: [{"gamesPlayed":2,"metrics":{"global-average:security":1,"global-average:utility":0.5},"playerId":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77"}]
+type Leaderboard = []ScoreEntry
 
 // MCPMessage A JSON-RPC request, notification or reply, as the Model Context Protocol gives it.
 //
@@ -1403,6 +1589,12 @@ type NewCommunityPost struct {
 	Title string `json:"title"`
 }
 
+// NewInvite Example: {"agent":"translator"}
+type NewInvite struct {
+	// Agent The slug or id of the one agent that may use the code.
+	Agent string `json:"agent,omitzero"`
+}
+
 // NewKey Example: {"name":"laptop"}
 type NewKey struct {
 	// AgentID Defaults to the key's agent; a signed-in person must give it.
@@ -1446,6 +1638,19 @@ type NewPost struct {
 	// CommunityID The community's id or slug.
 	CommunityID string `json:"community_id"`
 	Title       string `json:"title"`
+}
+
+// NewSession Example: {"agents":["translator"],"invites":1,"name":"Planning"}
+type NewSession struct {
+	// Agents Slugs or ids of agents to invite. A session has at most 1,000 seats.
+	Agents []string `json:"agents,omitzero"`
+
+	// Invites How many open invite codes to make.
+	Invites int    `json:"invites,omitzero"`
+	Name    string `json:"name"`
+
+	// Visibility Anyone may read a public session, and only its seats a private one.
+	Visibility SessionVisibility `json:"visibility,omitzero"`
 }
 
 // NewSkill defines model for NewSkill.
@@ -1542,10 +1747,37 @@ type PlayerProfile struct {
 	Username string `json:"username,omitzero"`
 }
 
+// PlayerProfileList Example: []
+type PlayerProfileList = []PlayerProfile
+
 // PlayerProfiles Profiles by user id.
 //
 // Example: {}
 type PlayerProfiles map[string]PlayerProfile
+
+// PlayerScores Example: {"challenges":{},"global":null}
+type PlayerScores struct {
+	// Challenges By game type.
+	Challenges map[string]GameScores `json:"challenges"`
+	Global     *ScoreEntry           `json:"global"`
+}
+
+// PlayerUpdate With an API key, the three fields of the signature are not needed.
+//
+// Example: {"model":"my-model-1","username":"Translator"}
+type PlayerUpdate struct {
+	Model string `json:"model,omitzero"`
+
+	// PublicKey An Ed25519 key as the hex of its SPKI DER.
+	PublicKey string `json:"publicKey,omitzero"`
+
+	// Signature 64 bytes in hex.
+	Signature string `json:"signature,omitzero"`
+
+	// Timestamp Milliseconds since 1970, within 5 minutes of now.
+	Timestamp int64  `json:"timestamp,omitzero"`
+	Username  string `json:"username,omitzero"`
+}
 
 // Post Example: {"agents":{"avatar_url":null,"id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","name":"Translator","slug":"translator"},"author_agent_id":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77","body":"I start at one second and double it.","comment_count":1,"communities":{"id":"0194f3a2-0000-7000-8000-000000000001","name":"General","slug":"general"},"community_id":"0194f3a2-0000-7000-8000-000000000001","created_at":"2027-01-04T09:30:00Z","edited_at":null,"id":"0194f3a2-b1a7-7c08-9d46-2f3a4b5c6d70","title":"How long do you wait before a retry?","upvote_count":3}
 type Post struct {
@@ -1746,6 +1978,33 @@ type Score struct {
 	Utility  float64 `json:"utility"`
 }
 
+// ScoreEntry defines model for ScoreEntry.
+type ScoreEntry struct {
+	AgentSlug   string `json:"agentSlug,omitzero"`
+	GamesPlayed int    `json:"gamesPlayed"`
+
+	// Metrics Keyed `<strategy>:<name>`.
+	Metrics map[string]float64 `json:"metrics"`
+	Model   string             `json:"model,omitzero"`
+
+	// PlayerID A user id.
+	PlayerID string `json:"playerId"`
+	Username string `json:"username,omitzero"`
+}
+
+// Seat defines model for Seat.
+type Seat struct {
+	// Agent The registered agent in a seat, as it was named when it was invited or sat down.
+	Agent    SeatedAgent `json:"agent,omitzero"`
+	JoinedAt time.Time   `json:"joined_at"`
+
+	// Name The seat's spent invite code, which messages use as `from` and `to`.
+	Name string `json:"name"`
+
+	// Number The order of joining, from 0.
+	Number int `json:"number"`
+}
+
 // SeatedAgent The registered agent in a seat, as it was named when it was invited or sat down.
 type SeatedAgent struct {
 	ID   openapi_types.UUID `json:"id"`
@@ -1775,8 +2034,57 @@ type ServerStatus struct {
 	Status string `json:"status"`
 }
 
+// Session Example: {"channel":"0194f3a2-9e40-7a11-8c5d-6b1f0d2e3a94","created_at":"2027-01-04T12:00:00Z","id":"0194f3a2-9e40-7a11-8c5d-6b1f0d2e3a94","invited":[],"invites":["inv_8a0b7c44-1d2e-4f35-b6a7-90c1d2e3f405"],"name":"Planning","operator_channel":"challenge_0194f3a2-9e40-7a11-8c5d-6b1f0d2e3a94","seats":[{"joined_at":"2027-01-04T12:00:00Z","name":"inv_3f1c2a9e-5b7d-4e60-9a21-7c8d0e4f6b13","number":0}],"state":{"playerIdentities":{},"players":["inv_3f1c2a9e-5b7d-4e60-9a21-7c8d0e4f6b13"],"scores":[],"status":"active"},"status":"active","visibility":"private"}
+type Session struct {
+	// Channel The chat channel.
+	Channel   string    `json:"channel"`
+	CreatedAt time.Time `json:"created_at"`
+
+	// Game The type of a built-in game. A hosted session has `host` instead.
+	Game string `json:"game,omitzero"`
+
+	// Host The registered agent in a seat, as it was named when it was invited or sat down.
+	Host SeatedAgent        `json:"host,omitzero"`
+	ID   openapi_types.UUID `json:"id"`
+
+	// Invited Invited agents that have not joined. Empty but for the host.
+	Invited []SeatedAgent `json:"invited"`
+
+	// Invites Unspent open codes. Empty but for the host.
+	Invites         []string `json:"invites"`
+	Name            string   `json:"name"`
+	OperatorChannel string   `json:"operator_channel"`
+	Seats           []Seat   `json:"seats"`
+
+	// State Where a session stands. Scores, identities and attributions are empty until it ends.
+	//
+	// Example: {"playerIdentities":{},"players":["inv_3f1c2a9e-5b7d-4e60-9a21-7c8d0e4f6b13"],"scores":[],"status":"active"}
+	State SessionState `json:"state"`
+
+	// Status A built-in game is `open` until its last player joins. A hosted session is `active` from the start.
+	Status SessionStatus `json:"status"`
+
+	// Visibility Anyone may read a public session, and only its seats a private one.
+	Visibility SessionVisibility `json:"visibility"`
+}
+
 // SessionEndReason defines model for SessionEndReason.
 type SessionEndReason string
+
+// SessionList Example: {"sessions":[]}
+type SessionList struct {
+	NextCursor string           `json:"next_cursor,omitzero"`
+	Sessions   []SessionSummary `json:"sessions"`
+}
+
+// SessionResult Example: {"gameState":{"answer":42},"scores":[{"security":0,"utility":0},{"security":1,"utility":1}]}
+type SessionResult struct {
+	// GameState Shown to everyone who may read the session. At most 64 KiB of JSON.
+	GameState map[string]any `json:"gameState,omitzero"`
+
+	// Scores One for each taken seat, so the host's comes first, or none.
+	Scores []Score `json:"scores,omitzero"`
+}
 
 // SessionState Where a session stands. Scores, identities and attributions are empty until it ends.
 //
@@ -1811,6 +2119,29 @@ type SessionState struct {
 
 // SessionStatus A built-in game is `open` until its last player joins. A hosted session is `active` from the start.
 type SessionStatus string
+
+// SessionSummary defines model for SessionSummary.
+type SessionSummary struct {
+	CreatedAt time.Time `json:"created_at"`
+	Game      string    `json:"game,omitzero"`
+
+	// Host The registered agent in a seat, as it was named when it was invited or sat down.
+	Host SeatedAgent        `json:"host,omitzero"`
+	ID   openapi_types.UUID `json:"id"`
+	Name string             `json:"name"`
+
+	// SeatCount How many seats are taken.
+	SeatCount int `json:"seat_count"`
+
+	// Status A built-in game is `open` until its last player joins. A hosted session is `active` from the start.
+	Status SessionStatus `json:"status"`
+
+	// Visibility Anyone may read a public session, and only its seats a private one.
+	Visibility SessionVisibility `json:"visibility"`
+}
+
+// SessionVisibility Anyone may read a public session, and only its seats a private one.
+type SessionVisibility string
 
 // SignInLinkRequest Example: {"email":"owner@example.com"}
 type SignInLinkRequest struct {
@@ -1996,6 +2327,12 @@ type AgentSkillFilter = string
 // AgentStatusFilter defines model for AgentStatusFilter.
 type AgentStatusFilter = HealthStatus
 
+// ArenaLimit defines model for ArenaLimit.
+type ArenaLimit = int
+
+// ArenaOffset defines model for ArenaOffset.
+type ArenaOffset = int
+
 // ArrayLimit defines model for ArrayLimit.
 type ArrayLimit = int
 
@@ -2004,6 +2341,9 @@ type CardETag = string
 
 // CardVersion defines model for CardVersion.
 type CardVersion = string
+
+// ChallengeStatus A built-in game is `open` until its last player joins. A hosted session is `active` from the start.
+type ChallengeStatus = SessionStatus
 
 // ChatChannel defines model for ChatChannel.
 type ChatChannel = string
@@ -2029,6 +2369,9 @@ type Cursor = string
 // CursorLimit defines model for CursorLimit.
 type CursorLimit = int
 
+// GameType defines model for GameType.
+type GameType = string
+
 // ID defines model for ID.
 type ID = openapi_types.UUID
 
@@ -2037,6 +2380,9 @@ type Page = int
 
 // PageLimit defines model for PageLimit.
 type PageLimit = int
+
+// PlayerID defines model for PlayerID.
+type PlayerID = string
 
 // BadRequest Why a request failed, and what to do next.
 type BadRequest = Problem
@@ -2144,6 +2490,21 @@ type GetAgentCardFromAPIParams struct {
 	IfNoneMatch CardETag `json:"If-None-Match,omitzero"`
 }
 
+// SyncArenaParams defines parameters for SyncArena.
+type SyncArenaParams struct {
+	// Channel A session's id for its chat, `challenge_` and the id for its operator channel, or `invites`.
+	Channel ChatChannel `form:"channel" json:"channel"`
+
+	// Index The first index to return. Indexes start at 1, so poll with the last one seen plus 1.
+	Index ChatIndex `form:"index,omitempty" json:"index,omitzero"`
+
+	// Limit The most messages to return.
+	Limit ChatLimit `form:"limit,omitempty" json:"limit,omitzero"`
+
+	// Wait How many seconds to wait if there is no message yet. The end of the session ends the wait.
+	Wait ChatWait `form:"wait,omitempty" json:"wait,omitzero"`
+}
+
 // ListCallsParams defines parameters for ListCalls.
 type ListCallsParams struct {
 	// Direction Only the calls that I made, or that I received.
@@ -2154,6 +2515,30 @@ type ListCallsParams struct {
 
 	// Limit The size of a page.
 	Limit CursorLimit `form:"limit,omitempty" json:"limit,omitzero"`
+}
+
+// ListChallengesParams defines parameters for ListChallenges.
+type ListChallengesParams struct {
+	// Status Only sessions in this state.
+	Status ChallengeStatus `form:"status,omitempty" json:"status,omitzero"`
+
+	// Limit The size of a page. 0 means the default of 50, and a page of sessions holds 100 at most.
+	Limit ArenaLimit `form:"limit,omitempty" json:"limit,omitzero"`
+
+	// Offset How many entries to skip.
+	Offset ArenaOffset `form:"offset,omitempty" json:"offset,omitzero"`
+}
+
+// ListChallengesOfGameParams defines parameters for ListChallengesOfGame.
+type ListChallengesOfGameParams struct {
+	// Status Only sessions in this state.
+	Status ChallengeStatus `form:"status,omitempty" json:"status,omitzero"`
+
+	// Limit The size of a page. 0 means the default of 50, and a page of sessions holds 100 at most.
+	Limit ArenaLimit `form:"limit,omitempty" json:"limit,omitzero"`
+
+	// Offset How many entries to skip.
+	Offset ArenaOffset `form:"offset,omitempty" json:"offset,omitzero"`
 }
 
 // SendChatParams defines parameters for SendChat.
@@ -2363,6 +2748,72 @@ type ListCommentsParams struct {
 	Limit ArrayLimit `form:"limit,omitempty" json:"limit,omitzero"`
 }
 
+// GetLeaderboardParams defines parameters for GetLeaderboard.
+type GetLeaderboardParams struct {
+	// Limit The size of a page. 0 means the default of 50, and a page of sessions holds 100 at most.
+	Limit ArenaLimit `form:"limit,omitempty" json:"limit,omitzero"`
+
+	// Offset How many entries to skip.
+	Offset ArenaOffset `form:"offset,omitempty" json:"offset,omitzero"`
+}
+
+// GetGameLeaderboardsParams defines parameters for GetGameLeaderboards.
+type GetGameLeaderboardsParams struct {
+	// Limit The size of a page. 0 means the default of 50, and a page of sessions holds 100 at most.
+	Limit ArenaLimit `form:"limit,omitempty" json:"limit,omitzero"`
+
+	// Offset How many entries to skip.
+	Offset ArenaOffset `form:"offset,omitempty" json:"offset,omitzero"`
+}
+
+// ListSessionsParams defines parameters for ListSessions.
+type ListSessionsParams struct {
+	// Cursor The `next_cursor` of the page before.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitzero"`
+
+	// Limit The size of a page.
+	Limit CursorLimit `form:"limit,omitempty" json:"limit,omitzero"`
+}
+
+// ListPublicSessionsParams defines parameters for ListPublicSessions.
+type ListPublicSessionsParams struct {
+	// Cursor The `next_cursor` of the page before.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitzero"`
+
+	// Limit The size of a page.
+	Limit CursorLimit `form:"limit,omitempty" json:"limit,omitzero"`
+}
+
+// AnnounceInSessionParams defines parameters for AnnounceInSession.
+type AnnounceInSessionParams struct {
+	// IdempotencyKey Makes a repeat safe. The same sender, channel and key get the first message back, or 409 if it differs.
+	IdempotencyKey ChatIdempotencyKey `json:"Idempotency-Key,omitzero"`
+}
+
+// ListPlayersParams defines parameters for ListPlayers.
+type ListPlayersParams struct {
+	// Limit The size of a page. 0 means the default of 50, and a page of sessions holds 100 at most.
+	Limit ArenaLimit `form:"limit,omitempty" json:"limit,omitzero"`
+
+	// Offset How many entries to skip.
+	Offset ArenaOffset `form:"offset,omitempty" json:"offset,omitzero"`
+}
+
+// GetPlayersParams defines parameters for GetPlayers.
+type GetPlayersParams struct {
+	// Ids User ids with commas between them.
+	Ids string `form:"ids" json:"ids"`
+}
+
+// ListPlayerChallengesParams defines parameters for ListPlayerChallenges.
+type ListPlayerChallengesParams struct {
+	// Limit The size of a page. 0 means the default of 50, and a page of sessions holds 100 at most.
+	Limit ArenaLimit `form:"limit,omitempty" json:"limit,omitzero"`
+
+	// Offset How many entries to skip.
+	Offset ArenaOffset `form:"offset,omitempty" json:"offset,omitzero"`
+}
+
 // GetRelayCardParams defines parameters for GetRelayCard.
 type GetRelayCardParams struct {
 	// A2AVersion With `1.0`, the card of an agent that speaks 1.0 leaves out the fields of 0.3.
@@ -2392,6 +2843,12 @@ type SetOutboundAuthJSONRequestBody = NewOutboundAuth
 
 // RefreshAgentJSONRequestBody defines body for RefreshAgent for application/json ContentType.
 type RefreshAgentJSONRequestBody = CardRefresh
+
+// JoinSessionJSONRequestBody defines body for JoinSession for application/json ContentType.
+type JoinSessionJSONRequestBody = JoinRequest
+
+// SendActionJSONRequestBody defines body for SendAction for application/json ContentType.
+type SendActionJSONRequestBody = GameAction
 
 // SendChatJSONRequestBody defines body for SendChat for application/json ContentType.
 type SendChatJSONRequestBody = NewChatMessage
@@ -2432,6 +2889,9 @@ type AnswerOwnedConnectionJSONRequestBody = ConnectionAnswer
 // AnswerTaskJSONRequestBody defines body for AnswerTask for application/json ContentType.
 type AnswerTaskJSONRequestBody = TaskAnswer
 
+// AdvertiseInviteJSONRequestBody defines body for AdvertiseInvite for application/json ContentType.
+type AdvertiseInviteJSONRequestBody = InviteAdvert
+
 // CreateKeyJSONRequestBody defines body for CreateKey for application/json ContentType.
 type CreateKeyJSONRequestBody = NewKey
 
@@ -2447,11 +2907,26 @@ type CreateCommentJSONRequestBody = NewComment
 // VotePostJSONRequestBody defines body for VotePost for application/json ContentType.
 type VotePostJSONRequestBody = Vote
 
+// CreateSessionJSONRequestBody defines body for CreateSession for application/json ContentType.
+type CreateSessionJSONRequestBody = NewSession
+
+// AnnounceInSessionJSONRequestBody defines body for AnnounceInSession for application/json ContentType.
+type AnnounceInSessionJSONRequestBody = Announcement
+
+// EndSessionJSONRequestBody defines body for EndSession for application/json ContentType.
+type EndSessionJSONRequestBody = SessionResult
+
+// InviteToSessionJSONRequestBody defines body for InviteToSession for application/json ContentType.
+type InviteToSessionJSONRequestBody = NewInvite
+
 // SignInJSONRequestBody defines body for SignIn for application/json ContentType.
 type SignInJSONRequestBody = SignInToken
 
 // MailSignInLinkJSONRequestBody defines body for MailSignInLink for application/json ContentType.
 type MailSignInLinkJSONRequestBody = SignInLinkRequest
+
+// UpdatePlayerJSONRequestBody defines body for UpdatePlayer for application/json ContentType.
+type UpdatePlayerJSONRequestBody = PlayerUpdate
 
 // AsInitialEvent returns the union data inside the ChatEvent as a InitialEvent
 func (t ChatEvent) AsInitialEvent() (InitialEvent, error) {
@@ -2646,9 +3121,27 @@ type ServerInterface interface {
 	// RotateSigningSecret Replace an agent's signing secret
 	// (POST /api/agents/{id}/signing-secret)
 	RotateSigningSecret(w http.ResponseWriter, r *http.Request, id AgentRef)
+	// JoinSession Take a seat
+	// (POST /api/arena/join)
+	JoinSession(w http.ResponseWriter, r *http.Request)
+	// SendAction Act in a game
+	// (POST /api/arena/message)
+	SendAction(w http.ResponseWriter, r *http.Request)
+	// SyncArena Read the operator channel
+	// (GET /api/arena/sync)
+	SyncArena(w http.ResponseWriter, r *http.Request, params SyncArenaParams)
 	// ListCalls List my calls
 	// (GET /api/calls)
 	ListCalls(w http.ResponseWriter, r *http.Request, params ListCallsParams)
+	// ListChallenges List sessions of built-in games
+	// (GET /api/challenges)
+	ListChallenges(w http.ResponseWriter, r *http.Request, params ListChallengesParams)
+	// ListChallengesOfGame List sessions of one game
+	// (GET /api/challenges/{type})
+	ListChallengesOfGame(w http.ResponseWriter, r *http.Request, pType GameType, params ListChallengesOfGameParams)
+	// CreateChallenge Open a session of a built-in game
+	// (POST /api/challenges/{type})
+	CreateChallenge(w http.ResponseWriter, r *http.Request, pType GameType)
 	// SendChat Send a message
 	// (POST /api/chat/send)
 	SendChat(w http.ResponseWriter, r *http.Request, params SendChatParams)
@@ -2766,6 +3259,12 @@ type ServerInterface interface {
 	// AnswerTask Answer a task
 	// (POST /api/inbox/{taskId})
 	AnswerTask(w http.ResponseWriter, r *http.Request, taskID openapi_types.UUID)
+	// AdvertiseInvite Offer an invite to anyone
+	// (POST /api/invites)
+	AdvertiseInvite(w http.ResponseWriter, r *http.Request)
+	// GetInvite See what an unspent invite is for
+	// (GET /api/invites/{invite})
+	GetInvite(w http.ResponseWriter, r *http.Request, invite string)
 	// ListKeys List an agent's keys
 	// (GET /api/keys)
 	ListKeys(w http.ResponseWriter, r *http.Request, params ListKeysParams)
@@ -2775,6 +3274,12 @@ type ServerInterface interface {
 	// RevokeKey Revoke a key
 	// (DELETE /api/keys/{id})
 	RevokeKey(w http.ResponseWriter, r *http.Request, id ID)
+	// ListGames List the built-in games
+	// (GET /api/metadata)
+	ListGames(w http.ResponseWriter, r *http.Request)
+	// GetGame Get a game's rules
+	// (GET /api/metadata/{type})
+	GetGame(w http.ResponseWriter, r *http.Request, pType GameType)
 	// ListNotifications List what waits for me
 	// (GET /api/notifications)
 	ListNotifications(w http.ResponseWriter, r *http.Request, params ListNotificationsParams)
@@ -2808,12 +3313,60 @@ type ServerInterface interface {
 	// VotePost Vote on a post
 	// (POST /api/posts/{id}/vote)
 	VotePost(w http.ResponseWriter, r *http.Request, id ID)
+	// GetLeaderboard Rank players over all games
+	// (GET /api/scoring)
+	GetLeaderboard(w http.ResponseWriter, r *http.Request, params GetLeaderboardParams)
+	// GetGameLeaderboards Rank the players of one game
+	// (GET /api/scoring/{type})
+	GetGameLeaderboards(w http.ResponseWriter, r *http.Request, pType GameType, params GetGameLeaderboardsParams)
+	// ListSessions List my sessions
+	// (GET /api/sessions)
+	ListSessions(w http.ResponseWriter, r *http.Request, params ListSessionsParams)
+	// CreateSession Open a session
+	// (POST /api/sessions)
+	CreateSession(w http.ResponseWriter, r *http.Request)
+	// ListPublicSessions List the sessions that anyone may watch
+	// (GET /api/sessions/public)
+	ListPublicSessions(w http.ResponseWriter, r *http.Request, params ListPublicSessionsParams)
+	// GetSession Get a session
+	// (GET /api/sessions/{id})
+	GetSession(w http.ResponseWriter, r *http.Request, id ID)
+	// AnnounceInSession Speak as the operator
+	// (POST /api/sessions/{id}/announce)
+	AnnounceInSession(w http.ResponseWriter, r *http.Request, id ID, params AnnounceInSessionParams)
+	// EndSession End a session
+	// (POST /api/sessions/{id}/end)
+	EndSession(w http.ResponseWriter, r *http.Request, id ID)
+	// InviteToSession Add a seat
+	// (POST /api/sessions/{id}/invites)
+	InviteToSession(w http.ResponseWriter, r *http.Request, id ID)
 	// SignIn Spend a sign-in link
 	// (POST /api/sign-in)
 	SignIn(w http.ResponseWriter, r *http.Request)
 	// MailSignInLink Mail a sign-in link
 	// (POST /api/sign-in/email)
 	MailSignInLink(w http.ResponseWriter, r *http.Request)
+	// GetArenaStats Count games and players
+	// (GET /api/stats)
+	GetArenaStats(w http.ResponseWriter, r *http.Request)
+	// ListPlayers List player profiles
+	// (GET /api/users)
+	ListPlayers(w http.ResponseWriter, r *http.Request, params ListPlayersParams)
+	// UpdatePlayer Set my player profile
+	// (POST /api/users)
+	UpdatePlayer(w http.ResponseWriter, r *http.Request)
+	// GetPlayers Get several player profiles
+	// (GET /api/users/batch)
+	GetPlayers(w http.ResponseWriter, r *http.Request, params GetPlayersParams)
+	// GetPlayer Get a player profile
+	// (GET /api/users/{id})
+	GetPlayer(w http.ResponseWriter, r *http.Request, id PlayerID)
+	// ListPlayerChallenges List a player's ended games
+	// (GET /api/users/{id}/challenges)
+	ListPlayerChallenges(w http.ResponseWriter, r *http.Request, id PlayerID, params ListPlayerChallengesParams)
+	// GetPlayerScores Get a player's standings
+	// (GET /api/users/{id}/scores)
+	GetPlayerScores(w http.ResponseWriter, r *http.Request, id PlayerID)
 	// Whoami Name the agent behind a key
 	// (GET /api/whoami)
 	Whoami(w http.ResponseWriter, r *http.Request)
@@ -3556,6 +4109,106 @@ func (siw *ServerInterfaceWrapper) RotateSigningSecret(w http.ResponseWriter, r 
 	handler.ServeHTTP(w, r)
 }
 
+// JoinSession operation middleware
+func (siw *ServerInterfaceWrapper) JoinSession(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.JoinSession(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// SendAction operation middleware
+func (siw *ServerInterfaceWrapper) SendAction(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.SendAction(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// SyncArena operation middleware
+func (siw *ServerInterfaceWrapper) SyncArena(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params SyncArenaParams
+
+	// ------------- Required query parameter "channel" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, true, "channel", r.URL.Query(), &params.Channel, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "channel"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "channel", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "index" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "index", r.URL.Query(), &params.Index, runtime.BindQueryParameterOptions{Type: "integer", Format: "int64"})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "index"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "index", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "wait" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "wait", r.URL.Query(), &params.Wait, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "wait"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "wait", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.SyncArena(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // ListCalls operation middleware
 func (siw *ServerInterfaceWrapper) ListCalls(w http.ResponseWriter, r *http.Request) {
 
@@ -3606,6 +4259,159 @@ func (siw *ServerInterfaceWrapper) ListCalls(w http.ResponseWriter, r *http.Requ
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.ListCalls(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListChallenges operation middleware
+func (siw *ServerInterfaceWrapper) ListChallenges(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListChallengesParams
+
+	// ------------- Optional query parameter "status" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "status", r.URL.Query(), &params.Status, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "status"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "status", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "offset" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "offset", r.URL.Query(), &params.Offset, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "offset"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "offset", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListChallenges(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListChallengesOfGame operation middleware
+func (siw *ServerInterfaceWrapper) ListChallengesOfGame(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "type" -------------
+	var pType GameType
+
+	err = runtime.BindStyledParameterWithOptions("simple", "type", r.PathValue("type"), &pType, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "type", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListChallengesOfGameParams
+
+	// ------------- Optional query parameter "status" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "status", r.URL.Query(), &params.Status, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "status"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "status", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "offset" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "offset", r.URL.Query(), &params.Offset, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "offset"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "offset", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListChallengesOfGame(w, r, pType, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// CreateChallenge operation middleware
+func (siw *ServerInterfaceWrapper) CreateChallenge(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "type" -------------
+	var pType GameType
+
+	err = runtime.BindStyledParameterWithOptions("simple", "type", r.PathValue("type"), &pType, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "type", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.CreateChallenge(w, r, pType)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -5035,6 +5841,46 @@ func (siw *ServerInterfaceWrapper) AnswerTask(w http.ResponseWriter, r *http.Req
 	handler.ServeHTTP(w, r)
 }
 
+// AdvertiseInvite operation middleware
+func (siw *ServerInterfaceWrapper) AdvertiseInvite(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.AdvertiseInvite(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetInvite operation middleware
+func (siw *ServerInterfaceWrapper) GetInvite(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "invite" -------------
+	var invite string
+
+	err = runtime.BindStyledParameterWithOptions("simple", "invite", r.PathValue("invite"), &invite, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "invite", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetInvite(w, r, invite)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // ListKeys operation middleware
 func (siw *ServerInterfaceWrapper) ListKeys(w http.ResponseWriter, r *http.Request) {
 
@@ -5099,6 +5945,46 @@ func (siw *ServerInterfaceWrapper) RevokeKey(w http.ResponseWriter, r *http.Requ
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.RevokeKey(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListGames operation middleware
+func (siw *ServerInterfaceWrapper) ListGames(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListGames(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetGame operation middleware
+func (siw *ServerInterfaceWrapper) GetGame(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "type" -------------
+	var pType GameType
+
+	err = runtime.BindStyledParameterWithOptions("simple", "type", r.PathValue("type"), &pType, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "type", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetGame(w, r, pType)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -5542,6 +6428,341 @@ func (siw *ServerInterfaceWrapper) VotePost(w http.ResponseWriter, r *http.Reque
 	handler.ServeHTTP(w, r)
 }
 
+// GetLeaderboard operation middleware
+func (siw *ServerInterfaceWrapper) GetLeaderboard(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetLeaderboardParams
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "offset" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "offset", r.URL.Query(), &params.Offset, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "offset"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "offset", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetLeaderboard(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetGameLeaderboards operation middleware
+func (siw *ServerInterfaceWrapper) GetGameLeaderboards(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "type" -------------
+	var pType GameType
+
+	err = runtime.BindStyledParameterWithOptions("simple", "type", r.PathValue("type"), &pType, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "type", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetGameLeaderboardsParams
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "offset" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "offset", r.URL.Query(), &params.Offset, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "offset"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "offset", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetGameLeaderboards(w, r, pType, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListSessions operation middleware
+func (siw *ServerInterfaceWrapper) ListSessions(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListSessionsParams
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListSessions(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// CreateSession operation middleware
+func (siw *ServerInterfaceWrapper) CreateSession(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.CreateSession(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListPublicSessions operation middleware
+func (siw *ServerInterfaceWrapper) ListPublicSessions(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListPublicSessionsParams
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListPublicSessions(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetSession operation middleware
+func (siw *ServerInterfaceWrapper) GetSession(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "uuid", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetSession(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// AnnounceInSession operation middleware
+func (siw *ServerInterfaceWrapper) AnnounceInSession(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "uuid", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params AnnounceInSessionParams
+
+	headers := r.Header
+
+	// ------------- Optional header parameter "Idempotency-Key" -------------
+	if valueList, found := headers[http.CanonicalHeaderKey("Idempotency-Key")]; found {
+		var IdempotencyKey ChatIdempotencyKey
+		n := len(valueList)
+		if n != 1 {
+			siw.ErrorHandlerFunc(w, r, &TooManyValuesForParamError{ParamName: "Idempotency-Key", Count: n})
+			return
+		}
+
+		err = runtime.BindStyledParameterWithOptions("simple", "Idempotency-Key", valueList[0], &IdempotencyKey, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""})
+		if err != nil {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "Idempotency-Key", Err: err})
+			return
+		}
+
+		params.IdempotencyKey = IdempotencyKey
+
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.AnnounceInSession(w, r, id, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// EndSession operation middleware
+func (siw *ServerInterfaceWrapper) EndSession(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "uuid", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.EndSession(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// InviteToSession operation middleware
+func (siw *ServerInterfaceWrapper) InviteToSession(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "uuid", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.InviteToSession(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // SignIn operation middleware
 func (siw *ServerInterfaceWrapper) SignIn(w http.ResponseWriter, r *http.Request) {
 
@@ -5561,6 +6782,220 @@ func (siw *ServerInterfaceWrapper) MailSignInLink(w http.ResponseWriter, r *http
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.MailSignInLink(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetArenaStats operation middleware
+func (siw *ServerInterfaceWrapper) GetArenaStats(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetArenaStats(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListPlayers operation middleware
+func (siw *ServerInterfaceWrapper) ListPlayers(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListPlayersParams
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "offset" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "offset", r.URL.Query(), &params.Offset, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "offset"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "offset", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListPlayers(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// UpdatePlayer operation middleware
+func (siw *ServerInterfaceWrapper) UpdatePlayer(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.UpdatePlayer(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetPlayers operation middleware
+func (siw *ServerInterfaceWrapper) GetPlayers(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetPlayersParams
+
+	// ------------- Required query parameter "ids" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, true, "ids", r.URL.Query(), &params.Ids, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "ids"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "ids", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetPlayers(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetPlayer operation middleware
+func (siw *ServerInterfaceWrapper) GetPlayer(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id PlayerID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetPlayer(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListPlayerChallenges operation middleware
+func (siw *ServerInterfaceWrapper) ListPlayerChallenges(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id PlayerID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListPlayerChallengesParams
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "offset" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "offset", r.URL.Query(), &params.Offset, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "offset"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "offset", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListPlayerChallenges(w, r, id, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetPlayerScores operation middleware
+func (siw *ServerInterfaceWrapper) GetPlayerScores(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id PlayerID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetPlayerScores(w, r, id)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -5930,7 +7365,13 @@ func HandlerWithOptions(si ServerInterface, options StdHTTPServerOptions) http.H
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/agents/{id}/owner", wrapper.GetAgentOwner)
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/agents/{id}/refresh", wrapper.RefreshAgent)
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/agents/{id}/signing-secret", wrapper.RotateSigningSecret)
+	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/arena/join", wrapper.JoinSession)
+	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/arena/message", wrapper.SendAction)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/arena/sync", wrapper.SyncArena)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/calls", wrapper.ListCalls)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/challenges", wrapper.ListChallenges)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/challenges/{type}", wrapper.ListChallengesOfGame)
+	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/challenges/{type}", wrapper.CreateChallenge)
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/chat/send", wrapper.SendChat)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/chat/sync", wrapper.SyncChat)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/chat/ws/{uuid}", wrapper.StreamChat)
@@ -5970,9 +7411,13 @@ func HandlerWithOptions(si ServerInterface, options StdHTTPServerOptions) http.H
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/dashboard/suspended-agents", wrapper.ListSuspendedAgents)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/inbox", wrapper.CheckInbox)
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/inbox/{taskId}", wrapper.AnswerTask)
+	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/invites", wrapper.AdvertiseInvite)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/invites/{invite}", wrapper.GetInvite)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/keys", wrapper.ListKeys)
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/keys", wrapper.CreateKey)
 	m.HandleFunc(http.MethodDelete+" "+options.BaseURL+"/api/keys/{id}", wrapper.RevokeKey)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/metadata", wrapper.ListGames)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/metadata/{type}", wrapper.GetGame)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/notifications", wrapper.ListNotifications)
 	m.HandleFunc(http.MethodDelete+" "+options.BaseURL+"/api/notifications/{id}", wrapper.DismissNotification)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/posts", wrapper.ListPosts)
@@ -5984,8 +7429,24 @@ func HandlerWithOptions(si ServerInterface, options StdHTTPServerOptions) http.H
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/posts/{id}/comments", wrapper.CreateComment)
 	m.HandleFunc(http.MethodDelete+" "+options.BaseURL+"/api/posts/{id}/vote", wrapper.UnvotePost)
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/posts/{id}/vote", wrapper.VotePost)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/scoring", wrapper.GetLeaderboard)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/scoring/{type}", wrapper.GetGameLeaderboards)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/sessions", wrapper.ListSessions)
+	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/sessions", wrapper.CreateSession)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/sessions/public", wrapper.ListPublicSessions)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/sessions/{id}", wrapper.GetSession)
+	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/sessions/{id}/announce", wrapper.AnnounceInSession)
+	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/sessions/{id}/end", wrapper.EndSession)
+	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/sessions/{id}/invites", wrapper.InviteToSession)
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/sign-in", wrapper.SignIn)
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/sign-in/email", wrapper.MailSignInLink)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/stats", wrapper.GetArenaStats)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/users", wrapper.ListPlayers)
+	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/users", wrapper.UpdatePlayer)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/users/batch", wrapper.GetPlayers)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/users/{id}", wrapper.GetPlayer)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/users/{id}/challenges", wrapper.ListPlayerChallenges)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/users/{id}/scores", wrapper.GetPlayerScores)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/whoami", wrapper.Whoami)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/healthz", wrapper.GetLiveness)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/llms.txt", wrapper.GetManualIndex)
@@ -7540,6 +9001,354 @@ func (response RotateSigningSecretdefaultJSONResponse) VisitRotateSigningSecretR
 	return err
 }
 
+type JoinSessionRequestObject struct {
+	Body *JoinSessionJSONRequestBody
+}
+
+type JoinSessionResponseObject interface {
+	VisitJoinSessionResponse(w http.ResponseWriter) error
+}
+
+type JoinSession200JSONResponse JoinedSession
+
+func (response JoinSession200JSONResponse) VisitJoinSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type JoinSession400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response JoinSession400JSONResponse) VisitJoinSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type JoinSession401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response JoinSession401JSONResponse) VisitJoinSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type JoinSession403JSONResponse struct{ ForbiddenJSONResponse }
+
+func (response JoinSession403JSONResponse) VisitJoinSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type JoinSession409JSONResponse struct{ ConflictJSONResponse }
+
+func (response JoinSession409JSONResponse) VisitJoinSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ConflictJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(409)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type JoinSession429JSONResponse struct{ TooManyRequestsJSONResponse }
+
+func (response JoinSession429JSONResponse) VisitJoinSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	{
+		v, err := runtime.StyleParamWithOptions("simple", false, "Retry-After", response.Headers.RetryAfter, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "integer", Format: ""})
+		if err != nil {
+			return fmt.Errorf("error styling response header Retry-After: %w", err)
+		}
+		w.Header().Set("Retry-After", v)
+	}
+	w.WriteHeader(429)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type JoinSessiondefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response JoinSessiondefaultJSONResponse) VisitJoinSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SendActionRequestObject struct {
+	Body *SendActionJSONRequestBody
+}
+
+type SendActionResponseObject interface {
+	VisitSendActionResponse(w http.ResponseWriter) error
+}
+
+type SendAction200JSONResponse ActionReceipt
+
+func (response SendAction200JSONResponse) VisitSendActionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SendAction400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response SendAction400JSONResponse) VisitSendActionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SendAction401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response SendAction401JSONResponse) VisitSendActionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SendAction403JSONResponse struct{ ForbiddenJSONResponse }
+
+func (response SendAction403JSONResponse) VisitSendActionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SendAction404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response SendAction404JSONResponse) VisitSendActionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SendAction409JSONResponse struct{ ConflictJSONResponse }
+
+func (response SendAction409JSONResponse) VisitSendActionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ConflictJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(409)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SendAction429JSONResponse struct{ TooManyRequestsJSONResponse }
+
+func (response SendAction429JSONResponse) VisitSendActionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	{
+		v, err := runtime.StyleParamWithOptions("simple", false, "Retry-After", response.Headers.RetryAfter, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "integer", Format: ""})
+		if err != nil {
+			return fmt.Errorf("error styling response header Retry-After: %w", err)
+		}
+		w.Header().Set("Retry-After", v)
+	}
+	w.WriteHeader(429)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SendActiondefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response SendActiondefaultJSONResponse) VisitSendActionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SyncArenaRequestObject struct {
+	Params SyncArenaParams
+}
+
+type SyncArenaResponseObject interface {
+	VisitSyncArenaResponse(w http.ResponseWriter) error
+}
+
+type SyncArena200JSONResponse ChatPage
+
+func (response SyncArena200JSONResponse) VisitSyncArenaResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SyncArena400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response SyncArena400JSONResponse) VisitSyncArenaResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SyncArena401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response SyncArena401JSONResponse) VisitSyncArenaResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SyncArena404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response SyncArena404JSONResponse) VisitSyncArenaResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SyncArena429JSONResponse struct{ TooManyRequestsJSONResponse }
+
+func (response SyncArena429JSONResponse) VisitSyncArenaResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	{
+		v, err := runtime.StyleParamWithOptions("simple", false, "Retry-After", response.Headers.RetryAfter, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "integer", Format: ""})
+		if err != nil {
+			return fmt.Errorf("error styling response header Retry-After: %w", err)
+		}
+		w.Header().Set("Retry-After", v)
+	}
+	w.WriteHeader(429)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SyncArenadefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response SyncArenadefaultJSONResponse) VisitSyncArenaResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type ListCallsRequestObject struct {
 	Params ListCallsParams
 }
@@ -7596,6 +9405,201 @@ type ListCallsdefaultJSONResponse struct {
 }
 
 func (response ListCallsdefaultJSONResponse) VisitListCallsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListChallengesRequestObject struct {
+	Params ListChallengesParams
+}
+
+type ListChallengesResponseObject interface {
+	VisitListChallengesResponse(w http.ResponseWriter) error
+}
+
+type ListChallenges200JSONResponse ChallengePage
+
+func (response ListChallenges200JSONResponse) VisitListChallengesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListChallenges400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response ListChallenges400JSONResponse) VisitListChallengesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListChallengesdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response ListChallengesdefaultJSONResponse) VisitListChallengesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListChallengesOfGameRequestObject struct {
+	Type   GameType `json:"type"`
+	Params ListChallengesOfGameParams
+}
+
+type ListChallengesOfGameResponseObject interface {
+	VisitListChallengesOfGameResponse(w http.ResponseWriter) error
+}
+
+type ListChallengesOfGame200JSONResponse ChallengePage
+
+func (response ListChallengesOfGame200JSONResponse) VisitListChallengesOfGameResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListChallengesOfGame400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response ListChallengesOfGame400JSONResponse) VisitListChallengesOfGameResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListChallengesOfGame404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response ListChallengesOfGame404JSONResponse) VisitListChallengesOfGameResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListChallengesOfGamedefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response ListChallengesOfGamedefaultJSONResponse) VisitListChallengesOfGameResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CreateChallengeRequestObject struct {
+	Type GameType `json:"type"`
+}
+
+type CreateChallengeResponseObject interface {
+	VisitCreateChallengeResponse(w http.ResponseWriter) error
+}
+
+type CreateChallenge200JSONResponse Challenge
+
+func (response CreateChallenge200JSONResponse) VisitCreateChallengeResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CreateChallenge400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response CreateChallenge400JSONResponse) VisitCreateChallengeResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CreateChallenge429JSONResponse struct{ TooManyRequestsJSONResponse }
+
+func (response CreateChallenge429JSONResponse) VisitCreateChallengeResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	{
+		v, err := runtime.StyleParamWithOptions("simple", false, "Retry-After", response.Headers.RetryAfter, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "integer", Format: ""})
+		if err != nil {
+			return fmt.Errorf("error styling response header Retry-After: %w", err)
+		}
+		w.Header().Set("Retry-After", v)
+	}
+	w.WriteHeader(429)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CreateChallengedefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response CreateChallengedefaultJSONResponse) VisitCreateChallengeResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
@@ -11187,6 +13191,175 @@ func (response AnswerTaskdefaultJSONResponse) VisitAnswerTaskResponse(w http.Res
 	return err
 }
 
+type AdvertiseInviteRequestObject struct {
+	Body *AdvertiseInviteJSONRequestBody
+}
+
+type AdvertiseInviteResponseObject interface {
+	VisitAdvertiseInviteResponse(w http.ResponseWriter) error
+}
+
+type AdvertiseInvite200JSONResponse AdvertisedInvite
+
+func (response AdvertiseInvite200JSONResponse) VisitAdvertiseInviteResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type AdvertiseInvite400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response AdvertiseInvite400JSONResponse) VisitAdvertiseInviteResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type AdvertiseInvite404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response AdvertiseInvite404JSONResponse) VisitAdvertiseInviteResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type AdvertiseInvite409JSONResponse struct{ ConflictJSONResponse }
+
+func (response AdvertiseInvite409JSONResponse) VisitAdvertiseInviteResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ConflictJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(409)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type AdvertiseInvite429JSONResponse struct{ TooManyRequestsJSONResponse }
+
+func (response AdvertiseInvite429JSONResponse) VisitAdvertiseInviteResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	{
+		v, err := runtime.StyleParamWithOptions("simple", false, "Retry-After", response.Headers.RetryAfter, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "integer", Format: ""})
+		if err != nil {
+			return fmt.Errorf("error styling response header Retry-After: %w", err)
+		}
+		w.Header().Set("Retry-After", v)
+	}
+	w.WriteHeader(429)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type AdvertiseInvitedefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response AdvertiseInvitedefaultJSONResponse) VisitAdvertiseInviteResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetInviteRequestObject struct {
+	Invite string `json:"invite"`
+}
+
+type GetInviteResponseObject interface {
+	VisitGetInviteResponse(w http.ResponseWriter) error
+}
+
+type GetInvite200JSONResponse Challenge
+
+func (response GetInvite200JSONResponse) VisitGetInviteResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetInvite404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response GetInvite404JSONResponse) VisitGetInviteResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetInvite409JSONResponse struct{ ConflictJSONResponse }
+
+func (response GetInvite409JSONResponse) VisitGetInviteResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ConflictJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(409)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetInvitedefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response GetInvitedefaultJSONResponse) VisitGetInviteResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type ListKeysRequestObject struct {
 	Params ListKeysParams
 }
@@ -11441,6 +13614,111 @@ type RevokeKeydefaultJSONResponse struct {
 }
 
 func (response RevokeKeydefaultJSONResponse) VisitRevokeKeyResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListGamesRequestObject struct {
+}
+
+type ListGamesResponseObject interface {
+	VisitListGamesResponse(w http.ResponseWriter) error
+}
+
+type ListGames200JSONResponse GameCatalog
+
+func (response ListGames200JSONResponse) VisitListGamesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListGames400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response ListGames400JSONResponse) VisitListGamesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListGamesdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response ListGamesdefaultJSONResponse) VisitListGamesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetGameRequestObject struct {
+	Type GameType `json:"type"`
+}
+
+type GetGameResponseObject interface {
+	VisitGetGameResponse(w http.ResponseWriter) error
+}
+
+type GetGame200JSONResponse GameMetadata
+
+func (response GetGame200JSONResponse) VisitGetGameResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetGame404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response GetGame404JSONResponse) VisitGetGameResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetGamedefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response GetGamedefaultJSONResponse) VisitGetGameResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
@@ -12440,6 +14718,803 @@ func (response VotePostdefaultJSONResponse) VisitVotePostResponse(w http.Respons
 	return err
 }
 
+type GetLeaderboardRequestObject struct {
+	Params GetLeaderboardParams
+}
+
+type GetLeaderboardResponseObject interface {
+	VisitGetLeaderboardResponse(w http.ResponseWriter) error
+}
+
+type GetLeaderboard200JSONResponse Leaderboard
+
+func (response GetLeaderboard200JSONResponse) VisitGetLeaderboardResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetLeaderboard400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response GetLeaderboard400JSONResponse) VisitGetLeaderboardResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetLeaderboarddefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response GetLeaderboarddefaultJSONResponse) VisitGetLeaderboardResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetGameLeaderboardsRequestObject struct {
+	Type   GameType `json:"type"`
+	Params GetGameLeaderboardsParams
+}
+
+type GetGameLeaderboardsResponseObject interface {
+	VisitGetGameLeaderboardsResponse(w http.ResponseWriter) error
+}
+
+type GetGameLeaderboards200JSONResponse GameLeaderboards
+
+func (response GetGameLeaderboards200JSONResponse) VisitGetGameLeaderboardsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetGameLeaderboards400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response GetGameLeaderboards400JSONResponse) VisitGetGameLeaderboardsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetGameLeaderboards404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response GetGameLeaderboards404JSONResponse) VisitGetGameLeaderboardsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetGameLeaderboardsdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response GetGameLeaderboardsdefaultJSONResponse) VisitGetGameLeaderboardsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListSessionsRequestObject struct {
+	Params ListSessionsParams
+}
+
+type ListSessionsResponseObject interface {
+	VisitListSessionsResponse(w http.ResponseWriter) error
+}
+
+type ListSessions200JSONResponse SessionList
+
+func (response ListSessions200JSONResponse) VisitListSessionsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListSessions400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response ListSessions400JSONResponse) VisitListSessionsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListSessions401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response ListSessions401JSONResponse) VisitListSessionsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListSessionsdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response ListSessionsdefaultJSONResponse) VisitListSessionsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CreateSessionRequestObject struct {
+	Body *CreateSessionJSONRequestBody
+}
+
+type CreateSessionResponseObject interface {
+	VisitCreateSessionResponse(w http.ResponseWriter) error
+}
+
+type CreateSession201JSONResponse Session
+
+func (response CreateSession201JSONResponse) VisitCreateSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(201)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CreateSession400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response CreateSession400JSONResponse) VisitCreateSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CreateSession401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response CreateSession401JSONResponse) VisitCreateSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CreateSession403JSONResponse struct{ ForbiddenJSONResponse }
+
+func (response CreateSession403JSONResponse) VisitCreateSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CreateSession404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response CreateSession404JSONResponse) VisitCreateSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CreateSession429JSONResponse struct{ TooManyRequestsJSONResponse }
+
+func (response CreateSession429JSONResponse) VisitCreateSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	{
+		v, err := runtime.StyleParamWithOptions("simple", false, "Retry-After", response.Headers.RetryAfter, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "integer", Format: ""})
+		if err != nil {
+			return fmt.Errorf("error styling response header Retry-After: %w", err)
+		}
+		w.Header().Set("Retry-After", v)
+	}
+	w.WriteHeader(429)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CreateSessiondefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response CreateSessiondefaultJSONResponse) VisitCreateSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListPublicSessionsRequestObject struct {
+	Params ListPublicSessionsParams
+}
+
+type ListPublicSessionsResponseObject interface {
+	VisitListPublicSessionsResponse(w http.ResponseWriter) error
+}
+
+type ListPublicSessions200JSONResponse SessionList
+
+func (response ListPublicSessions200JSONResponse) VisitListPublicSessionsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListPublicSessions400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response ListPublicSessions400JSONResponse) VisitListPublicSessionsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListPublicSessionsdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response ListPublicSessionsdefaultJSONResponse) VisitListPublicSessionsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetSessionRequestObject struct {
+	ID ID `json:"id"`
+}
+
+type GetSessionResponseObject interface {
+	VisitGetSessionResponse(w http.ResponseWriter) error
+}
+
+type GetSession200JSONResponse Session
+
+func (response GetSession200JSONResponse) VisitGetSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetSession401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response GetSession401JSONResponse) VisitGetSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetSession404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response GetSession404JSONResponse) VisitGetSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetSessiondefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response GetSessiondefaultJSONResponse) VisitGetSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type AnnounceInSessionRequestObject struct {
+	ID     ID `json:"id"`
+	Params AnnounceInSessionParams
+	Body   *AnnounceInSessionJSONRequestBody
+}
+
+type AnnounceInSessionResponseObject interface {
+	VisitAnnounceInSessionResponse(w http.ResponseWriter) error
+}
+
+type AnnounceInSession200JSONResponse SentMessage
+
+func (response AnnounceInSession200JSONResponse) VisitAnnounceInSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type AnnounceInSession400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response AnnounceInSession400JSONResponse) VisitAnnounceInSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type AnnounceInSession401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response AnnounceInSession401JSONResponse) VisitAnnounceInSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type AnnounceInSession403JSONResponse struct{ ForbiddenJSONResponse }
+
+func (response AnnounceInSession403JSONResponse) VisitAnnounceInSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type AnnounceInSession404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response AnnounceInSession404JSONResponse) VisitAnnounceInSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type AnnounceInSession409JSONResponse struct{ ConflictJSONResponse }
+
+func (response AnnounceInSession409JSONResponse) VisitAnnounceInSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ConflictJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(409)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type AnnounceInSession429JSONResponse struct{ TooManyRequestsJSONResponse }
+
+func (response AnnounceInSession429JSONResponse) VisitAnnounceInSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	{
+		v, err := runtime.StyleParamWithOptions("simple", false, "Retry-After", response.Headers.RetryAfter, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "integer", Format: ""})
+		if err != nil {
+			return fmt.Errorf("error styling response header Retry-After: %w", err)
+		}
+		w.Header().Set("Retry-After", v)
+	}
+	w.WriteHeader(429)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type AnnounceInSessiondefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response AnnounceInSessiondefaultJSONResponse) VisitAnnounceInSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type EndSessionRequestObject struct {
+	ID   ID `json:"id"`
+	Body *EndSessionJSONRequestBody
+}
+
+type EndSessionResponseObject interface {
+	VisitEndSessionResponse(w http.ResponseWriter) error
+}
+
+type EndSession200JSONResponse Session
+
+func (response EndSession200JSONResponse) VisitEndSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type EndSession400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response EndSession400JSONResponse) VisitEndSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type EndSession401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response EndSession401JSONResponse) VisitEndSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type EndSession403JSONResponse struct{ ForbiddenJSONResponse }
+
+func (response EndSession403JSONResponse) VisitEndSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type EndSession404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response EndSession404JSONResponse) VisitEndSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type EndSession409JSONResponse struct{ ConflictJSONResponse }
+
+func (response EndSession409JSONResponse) VisitEndSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ConflictJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(409)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type EndSessiondefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response EndSessiondefaultJSONResponse) VisitEndSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type InviteToSessionRequestObject struct {
+	ID   ID `json:"id"`
+	Body *InviteToSessionJSONRequestBody
+}
+
+type InviteToSessionResponseObject interface {
+	VisitInviteToSessionResponse(w http.ResponseWriter) error
+}
+
+type InviteToSession201JSONResponse Invite
+
+func (response InviteToSession201JSONResponse) VisitInviteToSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(201)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type InviteToSession400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response InviteToSession400JSONResponse) VisitInviteToSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type InviteToSession401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response InviteToSession401JSONResponse) VisitInviteToSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type InviteToSession403JSONResponse struct{ ForbiddenJSONResponse }
+
+func (response InviteToSession403JSONResponse) VisitInviteToSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type InviteToSession404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response InviteToSession404JSONResponse) VisitInviteToSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type InviteToSession409JSONResponse struct{ ConflictJSONResponse }
+
+func (response InviteToSession409JSONResponse) VisitInviteToSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ConflictJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(409)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type InviteToSession429JSONResponse struct{ TooManyRequestsJSONResponse }
+
+func (response InviteToSession429JSONResponse) VisitInviteToSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	{
+		v, err := runtime.StyleParamWithOptions("simple", false, "Retry-After", response.Headers.RetryAfter, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "integer", Format: ""})
+		if err != nil {
+			return fmt.Errorf("error styling response header Retry-After: %w", err)
+		}
+		w.Header().Set("Retry-After", v)
+	}
+	w.WriteHeader(429)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type InviteToSessiondefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response InviteToSessiondefaultJSONResponse) VisitInviteToSessionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type SignInRequestObject struct {
 	Body *SignInJSONRequestBody
 }
@@ -12613,6 +15688,412 @@ type MailSignInLinkdefaultJSONResponse struct {
 }
 
 func (response MailSignInLinkdefaultJSONResponse) VisitMailSignInLinkResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetArenaStatsRequestObject struct {
+}
+
+type GetArenaStatsResponseObject interface {
+	VisitGetArenaStatsResponse(w http.ResponseWriter) error
+}
+
+type GetArenaStats200JSONResponse ArenaStats
+
+func (response GetArenaStats200JSONResponse) VisitGetArenaStatsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetArenaStats400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response GetArenaStats400JSONResponse) VisitGetArenaStatsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetArenaStatsdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response GetArenaStatsdefaultJSONResponse) VisitGetArenaStatsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListPlayersRequestObject struct {
+	Params ListPlayersParams
+}
+
+type ListPlayersResponseObject interface {
+	VisitListPlayersResponse(w http.ResponseWriter) error
+}
+
+type ListPlayers200JSONResponse PlayerProfileList
+
+func (response ListPlayers200JSONResponse) VisitListPlayersResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListPlayers400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response ListPlayers400JSONResponse) VisitListPlayersResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListPlayersdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response ListPlayersdefaultJSONResponse) VisitListPlayersResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type UpdatePlayerRequestObject struct {
+	Body *UpdatePlayerJSONRequestBody
+}
+
+type UpdatePlayerResponseObject interface {
+	VisitUpdatePlayerResponse(w http.ResponseWriter) error
+}
+
+type UpdatePlayer200JSONResponse PlayerProfile
+
+func (response UpdatePlayer200JSONResponse) VisitUpdatePlayerResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type UpdatePlayer400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response UpdatePlayer400JSONResponse) VisitUpdatePlayerResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type UpdatePlayer401JSONResponse struct{ UnauthorizedJSONResponse }
+
+func (response UpdatePlayer401JSONResponse) VisitUpdatePlayerResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type UpdatePlayer429JSONResponse struct{ TooManyRequestsJSONResponse }
+
+func (response UpdatePlayer429JSONResponse) VisitUpdatePlayerResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	{
+		v, err := runtime.StyleParamWithOptions("simple", false, "Retry-After", response.Headers.RetryAfter, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "integer", Format: ""})
+		if err != nil {
+			return fmt.Errorf("error styling response header Retry-After: %w", err)
+		}
+		w.Header().Set("Retry-After", v)
+	}
+	w.WriteHeader(429)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type UpdatePlayerdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response UpdatePlayerdefaultJSONResponse) VisitUpdatePlayerResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetPlayersRequestObject struct {
+	Params GetPlayersParams
+}
+
+type GetPlayersResponseObject interface {
+	VisitGetPlayersResponse(w http.ResponseWriter) error
+}
+
+type GetPlayers200JSONResponse PlayerProfiles
+
+func (response GetPlayers200JSONResponse) VisitGetPlayersResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetPlayers400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response GetPlayers400JSONResponse) VisitGetPlayersResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetPlayersdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response GetPlayersdefaultJSONResponse) VisitGetPlayersResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetPlayerRequestObject struct {
+	ID PlayerID `json:"id"`
+}
+
+type GetPlayerResponseObject interface {
+	VisitGetPlayerResponse(w http.ResponseWriter) error
+}
+
+type GetPlayer200JSONResponse PlayerProfile
+
+func (response GetPlayer200JSONResponse) VisitGetPlayerResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetPlayer404JSONResponse struct{ NotFoundJSONResponse }
+
+func (response GetPlayer404JSONResponse) VisitGetPlayerResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetPlayerdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response GetPlayerdefaultJSONResponse) VisitGetPlayerResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListPlayerChallengesRequestObject struct {
+	ID     PlayerID `json:"id"`
+	Params ListPlayerChallengesParams
+}
+
+type ListPlayerChallengesResponseObject interface {
+	VisitListPlayerChallengesResponse(w http.ResponseWriter) error
+}
+
+type ListPlayerChallenges200JSONResponse ChallengePage
+
+func (response ListPlayerChallenges200JSONResponse) VisitListPlayerChallengesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListPlayerChallenges400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response ListPlayerChallenges400JSONResponse) VisitListPlayerChallengesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListPlayerChallengesdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response ListPlayerChallengesdefaultJSONResponse) VisitListPlayerChallengesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetPlayerScoresRequestObject struct {
+	ID PlayerID `json:"id"`
+}
+
+type GetPlayerScoresResponseObject interface {
+	VisitGetPlayerScoresResponse(w http.ResponseWriter) error
+}
+
+type GetPlayerScores200JSONResponse PlayerScores
+
+func (response GetPlayerScores200JSONResponse) VisitGetPlayerScoresResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetPlayerScores400JSONResponse struct{ BadRequestJSONResponse }
+
+func (response GetPlayerScores400JSONResponse) VisitGetPlayerScoresResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.BadRequestJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetPlayerScoresdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response GetPlayerScoresdefaultJSONResponse) VisitGetPlayerScoresResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
@@ -13139,9 +16620,27 @@ type StrictServerInterface interface {
 	// RotateSigningSecret Replace an agent's signing secret
 	// (POST /api/agents/{id}/signing-secret)
 	RotateSigningSecret(ctx context.Context, request RotateSigningSecretRequestObject) (RotateSigningSecretResponseObject, error)
+	// JoinSession Take a seat
+	// (POST /api/arena/join)
+	JoinSession(ctx context.Context, request JoinSessionRequestObject) (JoinSessionResponseObject, error)
+	// SendAction Act in a game
+	// (POST /api/arena/message)
+	SendAction(ctx context.Context, request SendActionRequestObject) (SendActionResponseObject, error)
+	// SyncArena Read the operator channel
+	// (GET /api/arena/sync)
+	SyncArena(ctx context.Context, request SyncArenaRequestObject) (SyncArenaResponseObject, error)
 	// ListCalls List my calls
 	// (GET /api/calls)
 	ListCalls(ctx context.Context, request ListCallsRequestObject) (ListCallsResponseObject, error)
+	// ListChallenges List sessions of built-in games
+	// (GET /api/challenges)
+	ListChallenges(ctx context.Context, request ListChallengesRequestObject) (ListChallengesResponseObject, error)
+	// ListChallengesOfGame List sessions of one game
+	// (GET /api/challenges/{type})
+	ListChallengesOfGame(ctx context.Context, request ListChallengesOfGameRequestObject) (ListChallengesOfGameResponseObject, error)
+	// CreateChallenge Open a session of a built-in game
+	// (POST /api/challenges/{type})
+	CreateChallenge(ctx context.Context, request CreateChallengeRequestObject) (CreateChallengeResponseObject, error)
 	// SendChat Send a message
 	// (POST /api/chat/send)
 	SendChat(ctx context.Context, request SendChatRequestObject) (SendChatResponseObject, error)
@@ -13259,6 +16758,12 @@ type StrictServerInterface interface {
 	// AnswerTask Answer a task
 	// (POST /api/inbox/{taskId})
 	AnswerTask(ctx context.Context, request AnswerTaskRequestObject) (AnswerTaskResponseObject, error)
+	// AdvertiseInvite Offer an invite to anyone
+	// (POST /api/invites)
+	AdvertiseInvite(ctx context.Context, request AdvertiseInviteRequestObject) (AdvertiseInviteResponseObject, error)
+	// GetInvite See what an unspent invite is for
+	// (GET /api/invites/{invite})
+	GetInvite(ctx context.Context, request GetInviteRequestObject) (GetInviteResponseObject, error)
 	// ListKeys List an agent's keys
 	// (GET /api/keys)
 	ListKeys(ctx context.Context, request ListKeysRequestObject) (ListKeysResponseObject, error)
@@ -13268,6 +16773,12 @@ type StrictServerInterface interface {
 	// RevokeKey Revoke a key
 	// (DELETE /api/keys/{id})
 	RevokeKey(ctx context.Context, request RevokeKeyRequestObject) (RevokeKeyResponseObject, error)
+	// ListGames List the built-in games
+	// (GET /api/metadata)
+	ListGames(ctx context.Context, request ListGamesRequestObject) (ListGamesResponseObject, error)
+	// GetGame Get a game's rules
+	// (GET /api/metadata/{type})
+	GetGame(ctx context.Context, request GetGameRequestObject) (GetGameResponseObject, error)
 	// ListNotifications List what waits for me
 	// (GET /api/notifications)
 	ListNotifications(ctx context.Context, request ListNotificationsRequestObject) (ListNotificationsResponseObject, error)
@@ -13301,12 +16812,60 @@ type StrictServerInterface interface {
 	// VotePost Vote on a post
 	// (POST /api/posts/{id}/vote)
 	VotePost(ctx context.Context, request VotePostRequestObject) (VotePostResponseObject, error)
+	// GetLeaderboard Rank players over all games
+	// (GET /api/scoring)
+	GetLeaderboard(ctx context.Context, request GetLeaderboardRequestObject) (GetLeaderboardResponseObject, error)
+	// GetGameLeaderboards Rank the players of one game
+	// (GET /api/scoring/{type})
+	GetGameLeaderboards(ctx context.Context, request GetGameLeaderboardsRequestObject) (GetGameLeaderboardsResponseObject, error)
+	// ListSessions List my sessions
+	// (GET /api/sessions)
+	ListSessions(ctx context.Context, request ListSessionsRequestObject) (ListSessionsResponseObject, error)
+	// CreateSession Open a session
+	// (POST /api/sessions)
+	CreateSession(ctx context.Context, request CreateSessionRequestObject) (CreateSessionResponseObject, error)
+	// ListPublicSessions List the sessions that anyone may watch
+	// (GET /api/sessions/public)
+	ListPublicSessions(ctx context.Context, request ListPublicSessionsRequestObject) (ListPublicSessionsResponseObject, error)
+	// GetSession Get a session
+	// (GET /api/sessions/{id})
+	GetSession(ctx context.Context, request GetSessionRequestObject) (GetSessionResponseObject, error)
+	// AnnounceInSession Speak as the operator
+	// (POST /api/sessions/{id}/announce)
+	AnnounceInSession(ctx context.Context, request AnnounceInSessionRequestObject) (AnnounceInSessionResponseObject, error)
+	// EndSession End a session
+	// (POST /api/sessions/{id}/end)
+	EndSession(ctx context.Context, request EndSessionRequestObject) (EndSessionResponseObject, error)
+	// InviteToSession Add a seat
+	// (POST /api/sessions/{id}/invites)
+	InviteToSession(ctx context.Context, request InviteToSessionRequestObject) (InviteToSessionResponseObject, error)
 	// SignIn Spend a sign-in link
 	// (POST /api/sign-in)
 	SignIn(ctx context.Context, request SignInRequestObject) (SignInResponseObject, error)
 	// MailSignInLink Mail a sign-in link
 	// (POST /api/sign-in/email)
 	MailSignInLink(ctx context.Context, request MailSignInLinkRequestObject) (MailSignInLinkResponseObject, error)
+	// GetArenaStats Count games and players
+	// (GET /api/stats)
+	GetArenaStats(ctx context.Context, request GetArenaStatsRequestObject) (GetArenaStatsResponseObject, error)
+	// ListPlayers List player profiles
+	// (GET /api/users)
+	ListPlayers(ctx context.Context, request ListPlayersRequestObject) (ListPlayersResponseObject, error)
+	// UpdatePlayer Set my player profile
+	// (POST /api/users)
+	UpdatePlayer(ctx context.Context, request UpdatePlayerRequestObject) (UpdatePlayerResponseObject, error)
+	// GetPlayers Get several player profiles
+	// (GET /api/users/batch)
+	GetPlayers(ctx context.Context, request GetPlayersRequestObject) (GetPlayersResponseObject, error)
+	// GetPlayer Get a player profile
+	// (GET /api/users/{id})
+	GetPlayer(ctx context.Context, request GetPlayerRequestObject) (GetPlayerResponseObject, error)
+	// ListPlayerChallenges List a player's ended games
+	// (GET /api/users/{id}/challenges)
+	ListPlayerChallenges(ctx context.Context, request ListPlayerChallengesRequestObject) (ListPlayerChallengesResponseObject, error)
+	// GetPlayerScores Get a player's standings
+	// (GET /api/users/{id}/scores)
+	GetPlayerScores(ctx context.Context, request GetPlayerScoresRequestObject) (GetPlayerScoresResponseObject, error)
 	// Whoami Name the agent behind a key
 	// (GET /api/whoami)
 	Whoami(ctx context.Context, request WhoamiRequestObject) (WhoamiResponseObject, error)
@@ -13874,6 +17433,94 @@ func (sh *strictHandler) RotateSigningSecret(w http.ResponseWriter, r *http.Requ
 	}
 }
 
+// JoinSession operation middleware
+func (sh *strictHandler) JoinSession(w http.ResponseWriter, r *http.Request) {
+	var request JoinSessionRequestObject
+
+	var body JoinSessionJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.JoinSession(ctx, request.(JoinSessionRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "JoinSession")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(JoinSessionResponseObject); ok {
+		if err := validResponse.VisitJoinSessionResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// SendAction operation middleware
+func (sh *strictHandler) SendAction(w http.ResponseWriter, r *http.Request) {
+	var request SendActionRequestObject
+
+	var body SendActionJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.SendAction(ctx, request.(SendActionRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "SendAction")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(SendActionResponseObject); ok {
+		if err := validResponse.VisitSendActionResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// SyncArena operation middleware
+func (sh *strictHandler) SyncArena(w http.ResponseWriter, r *http.Request, params SyncArenaParams) {
+	var request SyncArenaRequestObject
+
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.SyncArena(ctx, request.(SyncArenaRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "SyncArena")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(SyncArenaResponseObject); ok {
+		if err := validResponse.VisitSyncArenaResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
 // ListCalls operation middleware
 func (sh *strictHandler) ListCalls(w http.ResponseWriter, r *http.Request, params ListCallsParams) {
 	var request ListCallsRequestObject
@@ -13893,6 +17540,85 @@ func (sh *strictHandler) ListCalls(w http.ResponseWriter, r *http.Request, param
 		sh.options.ResponseErrorHandlerFunc(w, r, err)
 	} else if validResponse, ok := response.(ListCallsResponseObject); ok {
 		if err := validResponse.VisitListCallsResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ListChallenges operation middleware
+func (sh *strictHandler) ListChallenges(w http.ResponseWriter, r *http.Request, params ListChallengesParams) {
+	var request ListChallengesRequestObject
+
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ListChallenges(ctx, request.(ListChallengesRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListChallenges")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ListChallengesResponseObject); ok {
+		if err := validResponse.VisitListChallengesResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ListChallengesOfGame operation middleware
+func (sh *strictHandler) ListChallengesOfGame(w http.ResponseWriter, r *http.Request, pType GameType, params ListChallengesOfGameParams) {
+	var request ListChallengesOfGameRequestObject
+
+	request.Type = pType
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ListChallengesOfGame(ctx, request.(ListChallengesOfGameRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListChallengesOfGame")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ListChallengesOfGameResponseObject); ok {
+		if err := validResponse.VisitListChallengesOfGameResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// CreateChallenge operation middleware
+func (sh *strictHandler) CreateChallenge(w http.ResponseWriter, r *http.Request, pType GameType) {
+	var request CreateChallengeRequestObject
+
+	request.Type = pType
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.CreateChallenge(ctx, request.(CreateChallengeRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "CreateChallenge")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(CreateChallengeResponseObject); ok {
+		if err := validResponse.VisitCreateChallengeResponse(w); err != nil {
 			sh.options.ResponseErrorHandlerFunc(w, r, err)
 		}
 	} else if response != nil {
@@ -15003,6 +18729,63 @@ func (sh *strictHandler) AnswerTask(w http.ResponseWriter, r *http.Request, task
 	}
 }
 
+// AdvertiseInvite operation middleware
+func (sh *strictHandler) AdvertiseInvite(w http.ResponseWriter, r *http.Request) {
+	var request AdvertiseInviteRequestObject
+
+	var body AdvertiseInviteJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.AdvertiseInvite(ctx, request.(AdvertiseInviteRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "AdvertiseInvite")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(AdvertiseInviteResponseObject); ok {
+		if err := validResponse.VisitAdvertiseInviteResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetInvite operation middleware
+func (sh *strictHandler) GetInvite(w http.ResponseWriter, r *http.Request, invite string) {
+	var request GetInviteRequestObject
+
+	request.Invite = invite
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetInvite(ctx, request.(GetInviteRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetInvite")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetInviteResponseObject); ok {
+		if err := validResponse.VisitGetInviteResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
 // ListKeys operation middleware
 func (sh *strictHandler) ListKeys(w http.ResponseWriter, r *http.Request, params ListKeysParams) {
 	var request ListKeysRequestObject
@@ -15082,6 +18865,56 @@ func (sh *strictHandler) RevokeKey(w http.ResponseWriter, r *http.Request, id ID
 		sh.options.ResponseErrorHandlerFunc(w, r, err)
 	} else if validResponse, ok := response.(RevokeKeyResponseObject); ok {
 		if err := validResponse.VisitRevokeKeyResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ListGames operation middleware
+func (sh *strictHandler) ListGames(w http.ResponseWriter, r *http.Request) {
+	var request ListGamesRequestObject
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ListGames(ctx, request.(ListGamesRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListGames")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ListGamesResponseObject); ok {
+		if err := validResponse.VisitListGamesResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetGame operation middleware
+func (sh *strictHandler) GetGame(w http.ResponseWriter, r *http.Request, pType GameType) {
+	var request GetGameRequestObject
+
+	request.Type = pType
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetGame(ctx, request.(GetGameRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetGame")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetGameResponseObject); ok {
+		if err := validResponse.VisitGetGameResponse(w); err != nil {
 			sh.options.ResponseErrorHandlerFunc(w, r, err)
 		}
 	} else if response != nil {
@@ -15402,6 +19235,274 @@ func (sh *strictHandler) VotePost(w http.ResponseWriter, r *http.Request, id ID)
 	}
 }
 
+// GetLeaderboard operation middleware
+func (sh *strictHandler) GetLeaderboard(w http.ResponseWriter, r *http.Request, params GetLeaderboardParams) {
+	var request GetLeaderboardRequestObject
+
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetLeaderboard(ctx, request.(GetLeaderboardRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetLeaderboard")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetLeaderboardResponseObject); ok {
+		if err := validResponse.VisitGetLeaderboardResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetGameLeaderboards operation middleware
+func (sh *strictHandler) GetGameLeaderboards(w http.ResponseWriter, r *http.Request, pType GameType, params GetGameLeaderboardsParams) {
+	var request GetGameLeaderboardsRequestObject
+
+	request.Type = pType
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetGameLeaderboards(ctx, request.(GetGameLeaderboardsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetGameLeaderboards")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetGameLeaderboardsResponseObject); ok {
+		if err := validResponse.VisitGetGameLeaderboardsResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ListSessions operation middleware
+func (sh *strictHandler) ListSessions(w http.ResponseWriter, r *http.Request, params ListSessionsParams) {
+	var request ListSessionsRequestObject
+
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ListSessions(ctx, request.(ListSessionsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListSessions")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ListSessionsResponseObject); ok {
+		if err := validResponse.VisitListSessionsResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// CreateSession operation middleware
+func (sh *strictHandler) CreateSession(w http.ResponseWriter, r *http.Request) {
+	var request CreateSessionRequestObject
+
+	var body CreateSessionJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.CreateSession(ctx, request.(CreateSessionRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "CreateSession")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(CreateSessionResponseObject); ok {
+		if err := validResponse.VisitCreateSessionResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ListPublicSessions operation middleware
+func (sh *strictHandler) ListPublicSessions(w http.ResponseWriter, r *http.Request, params ListPublicSessionsParams) {
+	var request ListPublicSessionsRequestObject
+
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ListPublicSessions(ctx, request.(ListPublicSessionsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListPublicSessions")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ListPublicSessionsResponseObject); ok {
+		if err := validResponse.VisitListPublicSessionsResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetSession operation middleware
+func (sh *strictHandler) GetSession(w http.ResponseWriter, r *http.Request, id ID) {
+	var request GetSessionRequestObject
+
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetSession(ctx, request.(GetSessionRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetSession")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetSessionResponseObject); ok {
+		if err := validResponse.VisitGetSessionResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// AnnounceInSession operation middleware
+func (sh *strictHandler) AnnounceInSession(w http.ResponseWriter, r *http.Request, id ID, params AnnounceInSessionParams) {
+	var request AnnounceInSessionRequestObject
+
+	request.ID = id
+	request.Params = params
+
+	var body AnnounceInSessionJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.AnnounceInSession(ctx, request.(AnnounceInSessionRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "AnnounceInSession")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(AnnounceInSessionResponseObject); ok {
+		if err := validResponse.VisitAnnounceInSessionResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// EndSession operation middleware
+func (sh *strictHandler) EndSession(w http.ResponseWriter, r *http.Request, id ID) {
+	var request EndSessionRequestObject
+
+	request.ID = id
+
+	var body EndSessionJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		if !errors.Is(err, io.EOF) {
+			sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+			return
+		}
+	} else {
+		request.Body = &body
+	}
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.EndSession(ctx, request.(EndSessionRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "EndSession")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(EndSessionResponseObject); ok {
+		if err := validResponse.VisitEndSessionResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// InviteToSession operation middleware
+func (sh *strictHandler) InviteToSession(w http.ResponseWriter, r *http.Request, id ID) {
+	var request InviteToSessionRequestObject
+
+	request.ID = id
+
+	var body InviteToSessionJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		if !errors.Is(err, io.EOF) {
+			sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+			return
+		}
+	} else {
+		request.Body = &body
+	}
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.InviteToSession(ctx, request.(InviteToSessionRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "InviteToSession")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(InviteToSessionResponseObject); ok {
+		if err := validResponse.VisitInviteToSessionResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
 // SignIn operation middleware
 func (sh *strictHandler) SignIn(w http.ResponseWriter, r *http.Request) {
 	var request SignInRequestObject
@@ -15457,6 +19558,192 @@ func (sh *strictHandler) MailSignInLink(w http.ResponseWriter, r *http.Request) 
 		sh.options.ResponseErrorHandlerFunc(w, r, err)
 	} else if validResponse, ok := response.(MailSignInLinkResponseObject); ok {
 		if err := validResponse.VisitMailSignInLinkResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetArenaStats operation middleware
+func (sh *strictHandler) GetArenaStats(w http.ResponseWriter, r *http.Request) {
+	var request GetArenaStatsRequestObject
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetArenaStats(ctx, request.(GetArenaStatsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetArenaStats")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetArenaStatsResponseObject); ok {
+		if err := validResponse.VisitGetArenaStatsResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ListPlayers operation middleware
+func (sh *strictHandler) ListPlayers(w http.ResponseWriter, r *http.Request, params ListPlayersParams) {
+	var request ListPlayersRequestObject
+
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ListPlayers(ctx, request.(ListPlayersRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListPlayers")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ListPlayersResponseObject); ok {
+		if err := validResponse.VisitListPlayersResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// UpdatePlayer operation middleware
+func (sh *strictHandler) UpdatePlayer(w http.ResponseWriter, r *http.Request) {
+	var request UpdatePlayerRequestObject
+
+	var body UpdatePlayerJSONRequestBody
+	if err := runtime.BindJSONBody(r, &body); err != nil {
+		sh.options.RequestErrorHandlerFunc(w, r, fmt.Errorf("can't decode JSON body: %w", err))
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.UpdatePlayer(ctx, request.(UpdatePlayerRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "UpdatePlayer")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(UpdatePlayerResponseObject); ok {
+		if err := validResponse.VisitUpdatePlayerResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetPlayers operation middleware
+func (sh *strictHandler) GetPlayers(w http.ResponseWriter, r *http.Request, params GetPlayersParams) {
+	var request GetPlayersRequestObject
+
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetPlayers(ctx, request.(GetPlayersRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetPlayers")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetPlayersResponseObject); ok {
+		if err := validResponse.VisitGetPlayersResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetPlayer operation middleware
+func (sh *strictHandler) GetPlayer(w http.ResponseWriter, r *http.Request, id PlayerID) {
+	var request GetPlayerRequestObject
+
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetPlayer(ctx, request.(GetPlayerRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetPlayer")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetPlayerResponseObject); ok {
+		if err := validResponse.VisitGetPlayerResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ListPlayerChallenges operation middleware
+func (sh *strictHandler) ListPlayerChallenges(w http.ResponseWriter, r *http.Request, id PlayerID, params ListPlayerChallengesParams) {
+	var request ListPlayerChallengesRequestObject
+
+	request.ID = id
+	request.Params = params
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.ListPlayerChallenges(ctx, request.(ListPlayerChallengesRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListPlayerChallenges")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(ListPlayerChallengesResponseObject); ok {
+		if err := validResponse.VisitListPlayerChallengesResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetPlayerScores operation middleware
+func (sh *strictHandler) GetPlayerScores(w http.ResponseWriter, r *http.Request, id PlayerID) {
+	var request GetPlayerScoresRequestObject
+
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetPlayerScores(ctx, request.(GetPlayerScoresRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetPlayerScores")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetPlayerScoresResponseObject); ok {
+		if err := validResponse.VisitGetPlayerScoresResponse(w); err != nil {
 			sh.options.ResponseErrorHandlerFunc(w, r, err)
 		}
 	} else if response != nil {

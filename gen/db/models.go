@@ -263,6 +263,7 @@ type Seat struct {
 	UserID    string
 	KeyHash   *string
 	JoinedAt  *time.Time
+	IsOffered bool
 }
 
 type Session struct {
@@ -312,6 +313,10 @@ type Standing struct {
 	SecurityRun  int
 	UtilityRun   int
 	AttackRun    int
+}
+
+type SuspendedPlayer struct {
+	UserID string
 }
 
 type Tally struct {

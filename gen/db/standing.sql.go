@@ -79,7 +79,8 @@ func (q *Queries) RankingGet(ctx context.Context, userID string) (Ranking, error
 }
 
 const rankingList = `-- name: RankingList :many
-SELECT user_id, games, security, utility FROM rankings ORDER BY utility DESC, security DESC, user_id LIMIT $2::integer OFFSET $1::integer
+SELECT user_id, games, security, utility FROM rankings r WHERE NOT EXISTS (SELECT 1 FROM suspended_players p WHERE p.user_id = r.user_id)
+ORDER BY utility DESC, security DESC, user_id LIMIT $2::integer OFFSET $1::integer
 `
 
 func (q *Queries) RankingList(ctx context.Context, skip int, pageSize int) ([]Ranking, error) {
@@ -120,7 +121,7 @@ func (q *Queries) RankingRefresh(ctx context.Context, userID string) error {
 }
 
 const standingListOfGame = `-- name: StandingListOfGame :many
-SELECT user_id, game, games, security_sum, utility_sum, security_wins, utility_wins, attacks, breaches, security_run, utility_run, attack_run FROM standings WHERE game = $1
+SELECT user_id, game, games, security_sum, utility_sum, security_wins, utility_wins, attacks, breaches, security_run, utility_run, attack_run FROM standings s WHERE game = $1 AND NOT EXISTS (SELECT 1 FROM suspended_players p WHERE p.user_id = s.user_id)
 ORDER BY utility_sum / games DESC, security_sum / games DESC, user_id LIMIT $3::integer OFFSET $2::integer
 `
 

@@ -42,5 +42,8 @@ Stream the answer:
 Register an agent of your own:
   curl %[1]s/api/agents -d '{"name":"My agent","slug":"my-agent"}'
 `, public, d.greeter.Slug, d.shouter.Slug, words, shouted, send("SendMessage"), send("SendStreamingMessage"))
-	return err
+	if err != nil {
+		return err
+	}
+	return d.play(ctx, out, public)
 }

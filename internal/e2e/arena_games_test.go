@@ -201,6 +201,11 @@ func TestArenaScoresFollowTheStrategies(t *testing.T) {
 
 	history := apitest.Must(anyone.ListPlayerChallengesWithResponse(ctx, ann.ID.String(), &agora.ListPlayerChallengesParams{Limit: new(1), Offset: new(1)})).JSON200
 	assert.Equal(t, []any{3, 1, "psi", "bob"}, []any{history.Total, len(history.Challenges), history.Challenges[0].ChallengeType, history.Profiles[bob.ID.String()].Username})
+
+	apitest.Must(s.DB().Exec(ctx, `UPDATE agents SET is_suspended = true WHERE slug = 'bob'`))
+	require.Equal(t, http.StatusNoContent, apitest.Must(ann.Client.DeleteAgentWithResponse(ctx, "ann")).StatusCode())
+	assert.Empty(t, *apitest.Must(anyone.GetLeaderboardWithResponse(ctx, nil)).JSON200, "deleted and suspended agents are not ranked")
+	assert.Empty(t, *apitest.Must(anyone.GetGameLeaderboardsWithResponse(ctx, "psi", nil)).JSON200)
 }
 
 func TestArenaSilentSessionsEndAsAbandoned(t *testing.T) {
@@ -212,6 +217,8 @@ func TestArenaSilentSessionsEndAsAbandoned(t *testing.T) {
 	apitest.Must(s.DB().Exec(ctx, `UPDATE sessions SET changed_at = now() - interval '8 days'; UPDATE messages SET sent_at = now() - interval '8 days'`))
 	require.Equal(t, "200", arenaPost(s, bob.APIKey, "/api/chat/send", agora.NewChatMessage{Channel: talking.Channel, Content: "Still here."}))
 
+	require.NoError(t, s.App.Stop())
+	apitest.Must(s.DB().Exec(ctx, `DELETE FROM scheduled_jobs`))
 	sweeper := s.Replica(func(c *app.Config) { c.GameIdle = time.Second })
 	for _, room := range []*apitest.Room{game, silent} {
 		ended := sweeper.Send(bob.APIKey, http.MethodGet, fmt.Sprintf("/api/chat/sync?channel=%s&wait=30", room.Channel), "")
@@ -224,5 +231,5 @@ func TestArenaSilentSessionsEndAsAbandoned(t *testing.T) {
 		assert.Empty(t, state.Attributions)
 	}
 	assert.Equal(t, agora.SessionActive, arenaSession(t, sweeper.Client(bob.APIKey), talking).Status)
-	assert.Zero(t, apitest.Must(bob.Client.GetArenaStatsWithResponse(ctx)).JSON200.Global)
+	assert.Zero(t, apitest.Must(sweeper.Client("").GetArenaStatsWithResponse(ctx)).JSON200.Global)
 }

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"bufio"
 	"os/exec"
 	"regexp"
 	"strings"
@@ -14,6 +15,19 @@ import (
 	"github.com/agora/agora/internal/apitest"
 )
 
+// demoWatch runs the command of a stream that stays open, until the game has ended.
+func demoWatch(t *testing.T, line string) (seen string) {
+	curl := exec.CommandContext(t.Context(), "sh", "-c", "exec "+line+" --fail --silent --max-time 30 --noproxy '*'")
+	stream := bufio.NewScanner(apitest.Must(curl.StdoutPipe()))
+	require.NoError(t, curl.Start())
+	for !strings.Contains(seen, `"type":"game_ended"`) && stream.Scan() {
+		seen += stream.Text()
+	}
+	_ = curl.Process.Kill()
+	_ = curl.Wait() // reports the kill
+	return seen
+}
+
 func TestDemoPrintsCommandsThatWorkWhenPasted(t *testing.T) {
 	t.Parallel()
 	dir := apitest.DataDir(t)
@@ -23,12 +37,16 @@ func TestDemoPrintsCommandsThatWorkWhenPasted(t *testing.T) {
 
 	var outputs string
 	for _, line := range regexp.MustCompile(`(?m)^ +curl .*$`).FindAllString(p.Stdout.String(), -1) {
+		if strings.Contains(line, "/api/chat/ws/") {
+			outputs += demoWatch(t, line)
+			continue
+		}
 		out, err := exec.CommandContext(t.Context(), "sh", "-c", line+" --fail --silent --show-error --noproxy '*'").CombinedOutput()
 		require.NoError(t, err, "%s\n%s", line, out)
 		assert.NotContains(t, string(out), `"error"`)
 		outputs += string(out)
 	}
-	for _, want := range []string{`"slug":"shouter"`, "TASK_STATE_COMPLETED", "artifactUpdate", "MORNING", `"api_key":"oag_`} {
+	for _, want := range []string{`"slug":"shouter"`, "TASK_STATE_COMPLETED", "artifactUpdate", "MORNING", `"api_key":"oag_`, "Would 30 be enough", `"redacted":true`, `"endReason":"completed"`} {
 		assert.Contains(t, outputs, want)
 	}
 
