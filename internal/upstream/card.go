@@ -5,11 +5,13 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"net/url"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -17,7 +19,6 @@ import (
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"
 	"github.com/agora/agora/internal/fault"
-	"github.com/agora/agora/internal/outbound"
 )
 
 // A card is cut to the limits that the contract sets for a profile.
@@ -76,11 +77,11 @@ func DetailsOf(agent *db.Agent) (details Details) {
 // base is where it came from: relative URLs start there.
 func ParseCard(raw []byte, base *url.URL) (*Card, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
-	if err == nil {
-		err = json.Unmarshal(text, new(json.RawMessage))
+	if err != nil || !utf8.Valid(text) {
+		return nil, unusable("card_not_json", "the card is not JSON in UTF-8")
 	}
-	if err != nil {
-		return nil, unusable("card_not_json", "the card is not JSON")
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
+		return nil, unusable("card_not_json", "the card is not JSON: line %d: %v", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), syntax)
 	}
 	var value any
 	decoder := json.NewDecoder(bytes.NewReader(text))
@@ -160,42 +161,6 @@ func (c *Card) readSkills(root loose) {
 			c.SkillModes[skill.Name] = modes
 		}
 	}
-}
-
-// readLinks keeps no link that would give the agent's address away.
-func (c *Card) readLinks(root loose, base *url.URL) {
-	link := func(name, raw string) string {
-		u := resolve(base, raw)
-		if u == nil {
-			return ""
-		}
-		if sameHost(u, base) || slices.ContainsFunc(c.Interfaces, func(i Interface) bool { return sameHost(u, i.URL) }) {
-			c.warn("%s is left out, because it would show the agent's host.", name)
-			return ""
-		}
-		return u.String()
-	}
-	provider := root.object("provider")
-	c.Provider = cmp.Or(provider.text("organization", maxName), provider.text("name", maxName), root.text("provider", maxName))
-	c.ProviderURL = link("provider.url", provider.text("url", maxURL+1))
-	c.IconURL = link("iconUrl", root.text("iconUrl", maxURL+1))
-	c.DocumentationURL = link("documentationUrl", root.text("documentationUrl", maxURL+1))
-}
-
-func sameHost(a, b *url.URL) bool { return strings.EqualFold(a.Hostname(), b.Hostname()) }
-
-// resolve returns nil for anything but an http or https URL, or a path on base's host.
-func resolve(base *url.URL, raw string) *url.URL {
-	if strings.HasPrefix(raw, "/") {
-		if whole, err := base.Parse(raw); err == nil {
-			raw = whole.String()
-		}
-	}
-	u, err := outbound.ParseURL("url", raw)
-	if err != nil || len(raw) > maxURL {
-		return nil
-	}
-	return u
 }
 
 // wantedCredential says in words what the card's first security scheme asks for, in any version's spelling.

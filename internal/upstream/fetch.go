@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -74,7 +75,25 @@ func FetchCard(ctx context.Context, transport http.RoundTripper, at *url.URL, et
 			failure, blamedFile = err, isFile(place)
 		}
 	}
+	if card := hostsCard(ctx, client, at); card != nil {
+		return card, nil
+	}
 	return nil, failure
+}
+
+// hostsCard is for a URL that is an agent's endpoint: the card at the root of its host, if that names it.
+func hostsCard(ctx context.Context, client *http.Client, at *url.URL) *Card {
+	path := strings.TrimRight(at.Path, "/")
+	if path == "" || isFile(at) {
+		return nil
+	}
+	for _, name := range []string{wellKnown, oldWellKnown} {
+		card, err := fetchFrom(ctx, client, withPath(at, name), "")
+		if err == nil && slices.ContainsFunc(card.Interfaces, func(i Interface) bool { return strings.TrimRight(i.URL.Path, "/") == path }) {
+			return card
+		}
+	}
+	return nil
 }
 
 // places lists where the card of a URL can be, likeliest first.
