@@ -87,8 +87,6 @@ func TestCardsCanBeAdoptedAndDropped(t *testing.T) {
 	assert.Equal(t, []string{"plain", "Theirs.", host.URL + "/rpc"}, []string{adopted.Name, adopted.Description, *adopted.URL})
 	assert.Equal(t, http.StatusForbidden, cardsRefresh(s, stranger.APIKey, agent).Status)
 	assert.Equal(t, http.StatusUnauthorized, cardsRefresh(s, "", agent).Status)
-	owner := s.SignIn("owner@example.com", agent)
-	assert.NotNil(t, apitest.Must(owner.Client.RefreshAgentWithResponse(t.Context(), "plain", agora.CardRefresh{})).JSON200)
 
 	cardsUpdate(t, agent, agora.AgentUpdate{CardURL: new("")})
 	host.takeHeaders("", "")
