@@ -2379,8 +2379,7 @@ paths:
         '200':
           description: The contract.
           content:
-            application/yaml:
-              schema: {type: string, format: binary}
+            application/yaml: {}
         '400': {$ref: '#/components/responses/BadRequest'}
         default: {$ref: '#/components/responses/Failure'}
   /openapi.json:

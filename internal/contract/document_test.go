@@ -9,6 +9,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/stretchr/testify/require"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/internal/contract"
@@ -18,6 +19,22 @@ func TestEmbeddedContractIsCurrent(t *testing.T) {
 	written, err := os.ReadFile("../../openapi.yaml")
 	require.NoError(t, err)
 	require.True(t, slices.Equal(written, api.Spec), "run go generate ./...")
+}
+
+// Most generators' parsers follow libyaml, which is stricter than the server's about bare text in {…}.
+func TestContractIsPortableYAML(t *testing.T) {
+	var root yaml.Node
+	require.NoError(t, yaml.Unmarshal(api.Spec, &root), "quote the text on the next line")
+	var visit func(*yaml.Node)
+	visit = func(node *yaml.Node) {
+		if node.Tag == "!!null" && node.Value == "" {
+			t.Errorf("line %d has a key with no value: quote text that holds a comma", node.Line)
+		}
+		for _, child := range node.Content {
+			visit(child)
+		}
+	}
+	visit(&root)
 }
 
 // Validate also holds every example and default to its schema.

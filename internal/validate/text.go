@@ -42,6 +42,9 @@ func checkText(input io.Reader, options Options) (report Report, err error) {
 		return report, fmt.Errorf("a text file may be at most %d MiB", maxTextFile>>20)
 	}
 	f := &textFile{cursor: cursor{rest: text.String(), number: 1}, variables: newVariables(options.Variables), options: options}
+	if !strings.Contains(f.rest, "\n") {
+		f.rest = strings.ReplaceAll(f.rest, "\r", "\n")
+	}
 	for f.skipToMessage(); f.rest != ""; f.skipToMessage() {
 		line := f.number
 		x, err := f.exchange()

@@ -60,7 +60,7 @@ func TestSamplesAsPeopleSaveThem(t *testing.T) {
 		require.NoError(t, err)
 		for form, saved := range map[string]string{
 			"clean": text, "BOM": "\uFEFF" + text, "UTF-16": wide, "CRLF": strings.ReplaceAll(text, "\n", "\r\n"),
-			"trailing spaces": strings.ReplaceAll(text, "\n", " \t\n"), "no last newline": strings.TrimSpace(text),
+			"CR": strings.ReplaceAll(text, "\n", "\r"), "trailing spaces": strings.ReplaceAll(text, "\n", " \t\n"), "no last newline": strings.TrimSpace(text),
 		} {
 			assert.Equal(t, want, outline(check(t, saved, validate.Options{})), "%s, %s", name, form)
 		}
