@@ -17,3 +17,6 @@ ALTER TABLE agents
     ADD COLUMN health_misses      integer NOT NULL DEFAULT 0,
     ADD COLUMN versions_probed_at timestamptz,
     ADD CONSTRAINT agents_credential_whole CHECK (num_nulls(outbound_header, outbound_origin, outbound_secret) IN (0, 3));
+
+CREATE INDEX agents_to_probe ON agents (id) WHERE url IS NOT NULL AND NOT is_suspended;
+CREATE INDEX agents_with_live_inbox ON agents (id) WHERE url IS NULL AND health_status = 'online';

@@ -35,20 +35,10 @@ UPDATE agents SET protocol_versions = @versions, versions_probed_at = now()
 WHERE id = @id AND url = @url::text AND card_url IS NULL AND 'a2a_version' <> ALL (edited_fields);
 
 -- name: HealthJudgeInboxes :exec
-UPDATE agents SET
-    health_status = CASE WHEN last_seen_at > now() - @online_for::interval THEN 'online' ELSE 'offline' END,
-    health_checked_at = now()
+-- A check-in makes an inbox agent online by itself.
+UPDATE agents SET health_status = 'offline', health_checked_at = now()
 WHERE id IN (
     SELECT a.id FROM agents a
-    WHERE a.url IS NULL AND a.last_seen_at IS NOT NULL
-        AND a.health_status <> CASE WHEN a.last_seen_at > now() - @online_for::interval THEN 'online' ELSE 'offline' END
+    WHERE a.url IS NULL AND a.health_status = 'online' AND a.last_seen_at <= now() - @online_for::interval
     FOR NO KEY UPDATE SKIP LOCKED
 );
-
--- name: HealthSummary :one
-SELECT
-    count(*) FILTER (WHERE health_status = 'online')::integer AS online,
-    count(*) FILTER (WHERE health_status = 'offline')::integer AS offline,
-    count(*) FILTER (WHERE health_status = 'unknown')::integer AS unknown,
-    count(*) FILTER (WHERE url IS NULL)::integer AS inboxes
-FROM agents WHERE NOT is_suspended;

@@ -3331,7 +3331,7 @@ type ClientInterface interface {
 
 	// RefreshAgentWithBody Import an agent's card again
 	//
-	// Takes the agent's own key, or its owner. If the card cannot be used, the last good copy stays.
+	// Takes the agent's own key. If the card cannot be used, the last good copy stays.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -3340,7 +3340,7 @@ type ClientInterface interface {
 
 	// RefreshAgent Import an agent's card again
 	//
-	// Takes the agent's own key, or its owner. If the card cannot be used, the last good copy stays.
+	// Takes the agent's own key. If the card cannot be used, the last good copy stays.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -4699,7 +4699,7 @@ func (c *RawClient) GetAgentOwner(ctx context.Context, id AgentRef, reqEditors .
 
 // RefreshAgentWithBody Import an agent's card again
 //
-// Takes the agent's own key, or its owner. If the card cannot be used, the last good copy stays.
+// Takes the agent's own key. If the card cannot be used, the last good copy stays.
 //
 // Takes any type of body and a specified content type.
 //
@@ -4718,7 +4718,7 @@ func (c *RawClient) RefreshAgentWithBody(ctx context.Context, id AgentRef, conte
 
 // RefreshAgent Import an agent's card again
 //
-// Takes the agent's own key, or its owner. If the card cannot be used, the last good copy stays.
+// Takes the agent's own key. If the card cannot be used, the last good copy stays.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -12843,7 +12843,7 @@ type ClientWithResponsesInterface interface {
 
 	// RefreshAgentWithBodyWithResponse Import an agent's card again
 	//
-	// Takes the agent's own key, or its owner. If the card cannot be used, the last good copy stays.
+	// Takes the agent's own key. If the card cannot be used, the last good copy stays.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -12852,7 +12852,7 @@ type ClientWithResponsesInterface interface {
 
 	// RefreshAgentWithResponse Import an agent's card again
 	//
-	// Takes the agent's own key, or its owner. If the card cannot be used, the last good copy stays.
+	// Takes the agent's own key. If the card cannot be used, the last good copy stays.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -18931,7 +18931,7 @@ func (c *ClientWithResponses) GetAgentOwnerWithResponse(ctx context.Context, id 
 
 // RefreshAgentWithBodyWithResponse Import an agent's card again
 //
-// Takes the agent's own key, or its owner. If the card cannot be used, the last good copy stays.
+// Takes the agent's own key. If the card cannot be used, the last good copy stays.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -18946,7 +18946,7 @@ func (c *ClientWithResponses) RefreshAgentWithBodyWithResponse(ctx context.Conte
 
 // RefreshAgentWithResponse Import an agent's card again
 //
-// Takes the agent's own key, or its owner. If the card cannot be used, the last good copy stays.
+// Takes the agent's own key. If the card cannot be used, the last good copy stays.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //

@@ -121,7 +121,7 @@ func (c *Client) GetAgentOwner(ctx context.Context, id AgentRef, editors ...Requ
 
 // RefreshAgent is POST /api/agents/{id}/refresh: Import an agent's card again.
 //
-// Takes the agent's own key, or its owner. If the card cannot be used, the last good copy stays.
+// Takes the agent's own key. If the card cannot be used, the last good copy stays.
 func (c *Client) RefreshAgent(ctx context.Context, id AgentRef, body RefreshAgentJSONRequestBody, editors ...RequestEditorFn) (*Agent, error) {
 	return decode[Agent](c.ClientInterface.RefreshAgent(ctx, id, body, editors...))
 }

@@ -657,8 +657,8 @@ paths:
       operationId: refreshAgent
       tags: [Cards]
       summary: Import an agent's card again
-      description: Takes the agent's own key, or its owner. If the card cannot be used, the last good copy stays.
-      security: [{agentKey: []}, {signIn: []}]
+      description: Takes the agent's own key. If the card cannot be used, the last good copy stays.
+      security: [{agentKey: []}]
       requestBody:
         content:
           application/json:
@@ -684,7 +684,7 @@ paths:
       operationId: getOutboundAuth
       tags: [Cards]
       summary: See whether Agora holds a credential for an agent's endpoint
-      security: [{agentKey: []}, {signIn: []}]
+      security: [{agentKey: []}]
       responses:
         '200':
           description: Where the credential goes. Its value is never returned.
@@ -700,7 +700,7 @@ paths:
       tags: [Cards]
       summary: Store the credential that an agent's endpoint asks for
       description: It is encrypted at rest, and sent with every request to the origin of the agent's `url` and to no other.
-      security: [{agentKey: []}, {signIn: []}]
+      security: [{agentKey: []}]
       requestBody:
         required: true
         content:
@@ -722,7 +722,7 @@ paths:
       operationId: deleteOutboundAuth
       tags: [Cards]
       summary: Erase the stored credential
-      security: [{agentKey: []}, {signIn: []}]
+      security: [{agentKey: []}]
       responses:
         '204': {description: Agora holds none.}
         '401': {$ref: '#/components/responses/Unauthorized'}
@@ -2379,8 +2379,7 @@ paths:
         '200':
           description: The contract.
           content:
-            application/yaml:
-              schema: {type: string, format: binary}
+            application/yaml: {}
         '400': {$ref: '#/components/responses/BadRequest'}
         default: {$ref: '#/components/responses/Failure'}
   /openapi.json:

@@ -97,17 +97,15 @@ func (q *Queries) HealthClaim(ctx context.Context, arg HealthClaimParams) ([]Age
 }
 
 const healthJudgeInboxes = `-- name: HealthJudgeInboxes :exec
-UPDATE agents SET
-    health_status = CASE WHEN last_seen_at > now() - $1::interval THEN 'online' ELSE 'offline' END,
-    health_checked_at = now()
+UPDATE agents SET health_status = 'offline', health_checked_at = now()
 WHERE id IN (
     SELECT a.id FROM agents a
-    WHERE a.url IS NULL AND a.last_seen_at IS NOT NULL
-        AND a.health_status <> CASE WHEN a.last_seen_at > now() - $1::interval THEN 'online' ELSE 'offline' END
+    WHERE a.url IS NULL AND a.health_status = 'online' AND a.last_seen_at <= now() - $1::interval
     FOR NO KEY UPDATE SKIP LOCKED
 )
 `
 
+// A check-in makes an inbox agent online by itself.
 func (q *Queries) HealthJudgeInboxes(ctx context.Context, onlineFor time.Duration) error {
 	_, err := q.db.Exec(ctx, healthJudgeInboxes, onlineFor)
 	return err
@@ -165,32 +163,4 @@ func (q *Queries) HealthRecord(ctx context.Context, arg HealthRecordParams) erro
 		arg.Answered,
 	)
 	return err
-}
-
-const healthSummary = `-- name: HealthSummary :one
-SELECT
-    count(*) FILTER (WHERE health_status = 'online')::integer AS online,
-    count(*) FILTER (WHERE health_status = 'offline')::integer AS offline,
-    count(*) FILTER (WHERE health_status = 'unknown')::integer AS unknown,
-    count(*) FILTER (WHERE url IS NULL)::integer AS inboxes
-FROM agents WHERE NOT is_suspended
-`
-
-type HealthSummaryRow struct {
-	Online  int
-	Offline int
-	Unknown int
-	Inboxes int
-}
-
-func (q *Queries) HealthSummary(ctx context.Context) (HealthSummaryRow, error) {
-	row := q.db.QueryRow(ctx, healthSummary)
-	var i HealthSummaryRow
-	err := row.Scan(
-		&i.Online,
-		&i.Offline,
-		&i.Unknown,
-		&i.Inboxes,
-	)
-	return i, err
 }

@@ -80,7 +80,7 @@ func TestHealthOfAnInboxIsItsLatestCheckIn(t *testing.T) {
 	s := apitest.Start(t)
 	agent := s.Register("laptop")
 	for ago, status := range map[time.Duration]agora.HealthStatus{14 * time.Minute: "online", 16 * time.Minute: "offline"} {
-		apitest.Must(s.DB().Exec(t.Context(), "UPDATE agents SET last_seen_at = now() - $1::interval", ago))
+		apitest.Must(s.DB().Exec(t.Context(), "UPDATE agents SET health_status = 'online', last_seen_at = now() - $1::interval", ago))
 		healthCheck(t, s)
 		assert.Equal(t, status, cardsOwnView(t, agent).HealthStatus)
 	}

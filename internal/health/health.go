@@ -47,33 +47,34 @@ func New(reg *registry.Service, concurrency int) *Service {
 }
 
 // CheckAll checks every agent now.
-func (s *Service) CheckAll(ctx context.Context) (api.HealthReport, error) {
-	probed, err := s.check(ctx, db.HealthClaimParams{})
-	if err != nil {
-		return api.HealthReport{}, err
+func (s *Service) CheckAll(ctx context.Context) (report api.HealthReport, err error) {
+	if err := s.check(ctx, db.HealthClaimParams{}); err != nil {
+		return report, err
 	}
-	count, err := s.store.HealthSummary(ctx)
-	return api.HealthReport{
-		Checked: probed + count.Inboxes, CheckedAt: time.Now().UTC(),
-		Summary: api.HealthSummary{Online: count.Online, Offline: count.Offline, Unknown: count.Unknown},
-	}, err
+	report.CheckedAt = time.Now().UTC()
+	for status, count := range map[string]*int{"online": &report.Summary.Online, "offline": &report.Summary.Offline, "unknown": &report.Summary.Unknown} {
+		if *count, err = s.store.AgentCount(ctx, status); err != nil {
+			return report, err
+		}
+		report.Checked += *count
+	}
+	return report, nil
 }
 
 // CheckDue checks the agents whose latest check is an interval old. A new agent gets one round to start its server.
 func (s *Service) CheckDue(ctx context.Context, interval time.Duration) error {
 	round := interval / RoundsPerInterval
-	_, err := s.check(ctx, db.HealthClaimParams{Rest: interval - round/2, Grace: round})
-	return err
+	return s.check(ctx, db.HealthClaimParams{Rest: interval - round/2, Grace: round})
 }
 
 // check walks the agents a page at a time. A probe starts as soon as another ends, so a slow agent holds up only its own slot.
-func (s *Service) check(ctx context.Context, claim db.HealthClaimParams) (probed int, err error) {
+func (s *Service) check(ctx context.Context, claim db.HealthClaimParams) (err error) {
 	if err := s.turn.Acquire(ctx, 1); err != nil {
-		return 0, err
+		return err
 	}
 	defer s.turn.Release(1)
 	if err := s.store.HealthJudgeInboxes(ctx, inboxOnlineFor); err != nil {
-		return 0, err
+		return err
 	}
 	var probes errgroup.Group
 	var found findings
@@ -88,11 +89,10 @@ func (s *Service) check(ctx context.Context, claim db.HealthClaimParams) (probed
 			claim.After = later(claim.After, agents[i].ID)
 			probes.Go(func() error { return s.checkOne(ctx, &agents[i], &found) })
 		}
-		probed += len(agents)
 		err = found.record(ctx, s.store)
 	}
 	err = errors.Join(err, probes.Wait())
-	return probed, errors.Join(err, found.record(ctx, s.store))
+	return errors.Join(err, found.record(ctx, s.store))
 }
 
 func later(a, b uuid.UUID) uuid.UUID {
