@@ -56,7 +56,9 @@ func (s *Service) ServeCall(w http.ResponseWriter, r *http.Request, call Call) (
 	}
 	e := &exchange{Service: s, Call: call}
 	out := &reply{ResponseWriter: w, exchange: e}
-	r = r.WithContext(log.AttachLogger(r.Context(), quiet))
+	ctx, end := context.WithCancel(log.AttachLogger(r.Context(), quiet))
+	defer end()
+	r = r.WithContext(ctx)
 	r.Body = io.NopCloser(bytes.NewReader(call.Body))
 	w.Header().Set("Content-Type", "application/json") // the SDK sets none on an error in 0.3
 	w.Header().Set("X-LinkAgora-Delivery", "inbox")
@@ -67,13 +69,14 @@ func (s *Service) ServeCall(w http.ResponseWriter, r *http.Request, call Call) (
 	case failure != nil:
 		return false, failure
 	}
-	return false, r.Context().Err()
+	return false, ctx.Err()
 }
 
 // exchange is the a2asrv.RequestHandler of one call. The SDK runs a stream on a goroutine of its own.
 type exchange struct {
 	*Service
 	Call
+	changes    waiter // of the call's task
 	failure    atomic.Pointer[fault.Error]
 	unanswered bool
 }
@@ -103,7 +106,14 @@ func (r *reply) Write(p []byte) (int, error) {
 		return len(p), nil
 	}
 	_ = http.NewResponseController(r.ResponseWriter).SetWriteDeadline(time.Now().Add(callerPatience)) // an in-process caller has no deadline
-	return r.ResponseWriter.Write(p)
+	sent := p
+	if r.exchange.Method.Legacy() {
+		sent = withoutErrorData(p)
+	}
+	if _, err := r.ResponseWriter.Write(sent); err != nil {
+		return 0, err
+	}
+	return len(p), nil
 }
 
 func (r *reply) Flush() {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
+	"github.com/google/uuid"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"
@@ -15,25 +16,29 @@ import (
 
 var errDraining = fault.New(fault.Unavailable, "shutting_down", "The server is stopping. The task is kept: subscribe to it again").WithRetry(time.Second)
 
-// follow yields later versions of a task while it is the agent's turn. It can skip some, since each holds all of the result so far.
-func (s *Service) follow(ctx context.Context, task *db.InboxTask) iter.Seq2[*db.InboxTask, error] {
+// watch hears of a task's changes until the call ends. It comes before the task is read or stored, so that none is missed.
+func (e *exchange) watch(ctx context.Context, id uuid.UUID) {
+	changes := e.callers.join(id)
+	e.changes = changes
+	context.AfterFunc(ctx, func() { e.callers.leave(id, changes) })
+}
+
+// follow yields later versions of the watched task while it is the agent's turn. It can skip some, since each holds all of the result so far.
+func (e *exchange) follow(ctx context.Context, task *db.InboxTask) iter.Seq2[*db.InboxTask, error] {
 	return func(yield func(*db.InboxTask, error) bool) {
-		changes := s.callers.join(task.ID)
-		defer s.callers.leave(task.ID, changes)
-		changes.wake(nil) // for what happened before it joined
 		for isTheAgentsTurn(task.State) {
 			var latest *db.InboxTask
 			var err error
 			select {
-			case latest = <-changes:
+			case latest = <-e.changes:
 			case <-time.After(lookEvery):
-			case <-s.Draining.Done():
+			case <-e.Draining.Done():
 				err = errDraining
 			case <-ctx.Done():
 				err = ctx.Err()
 			}
 			if latest == nil && err == nil {
-				latest, err = s.load(ctx, task.AgentID, task.ID, errTaskNotFound)
+				latest, err = e.load(ctx, task.AgentID, task.ID, errTaskNotFound)
 			}
 			if err != nil {
 				yield(nil, err)

@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"
 )
 
@@ -78,8 +79,9 @@ func (e *exchange) GetExtendedAgentCard(context.Context, *a2a.GetExtendedAgentCa
 	return nil, refusal(a2a.ErrUnsupportedOperation, "This agent has no extended card")
 }
 
-// own reads one of the caller's tasks. Another's looks like one that does not exist.
+// own reads and watches one of the caller's tasks. Another's looks like one that does not exist.
 func (e *exchange) own(ctx context.Context, id a2a.TaskID) (*db.InboxTask, error) {
+	e.watch(ctx, parseID(id))
 	task, err := e.load(ctx, e.Target.ID, parseID(id), errTaskNotFound)
 	if err == nil && task.CallerID != e.CallerID {
 		return nil, errTaskNotFound
@@ -96,7 +98,7 @@ func (e *exchange) cancel(ctx context.Context, id a2a.TaskID) (*db.InboxTask, er
 		return &canceled, err
 	}
 	task, err := e.own(ctx, id)
-	if err == nil && states[task.State] != a2a.TaskStateCanceled {
+	if err == nil && task.State != api.TaskCanceled {
 		err = refusal(a2a.ErrTaskNotCancelable, "The task is already %s", task.State)
 	}
 	return task, err

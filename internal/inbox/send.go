@@ -108,6 +108,7 @@ func (e *exchange) create(ctx context.Context, message a2a.Message, metadata str
 	if err != nil {
 		return nil, err
 	}
+	e.watch(ctx, id)
 	task, err := e.Store.InboxTaskCreate(ctx, db.InboxTaskCreateParams{
 		ID: id, AgentID: e.Target.ID, CallerID: e.CallerID, MessageID: message.ID, ContextID: contextID, Message: stored, Metadata: metadata,
 		Expiry: e.Limits.Expiry, PerAgent: e.Limits.PerAgent, PerCaller: e.Limits.PerCaller,
@@ -126,7 +127,7 @@ func (e *exchange) create(ctx context.Context, message a2a.Message, metadata str
 	if stored, err = asStored(message, task.ID, task.ContextID); err != nil || stored != task.History[0] {
 		return nil, cmp.Or[error](err, errReusedID)
 	}
-	return e.load(ctx, task.AgentID, task.ID, errTaskNotFound)
+	return e.own(ctx, a2a.TaskID(task.ID.String()))
 }
 
 func (e *exchange) followUp(ctx context.Context, message a2a.Message, metadata string) (*db.InboxTask, error) {

@@ -15,17 +15,13 @@ const wakesHeld = 8
 type waiter chan *db.InboxTask
 
 func (w waiter) wake(task *db.InboxTask) {
-	for {
-		select {
-		case w <- task:
-			return
-		default:
-		}
+	if len(w) == cap(w) {
 		select {
 		case <-w:
 		default:
 		}
 	}
+	w <- task // there is room, since wakes are sent under a lock
 }
 
 // waiters are the requests on this replica that wait, by what they wait for.

@@ -3,6 +3,7 @@ package relay
 import (
 	"context"
 	"net/http"
+	"strings"
 
 	"github.com/google/uuid"
 
@@ -10,9 +11,14 @@ import (
 	"github.com/agora/agora/internal/relay/wire"
 )
 
+var errOldSend = &rpcError{-32601, "This agent speaks A2A 1.0 and 0.3: use SendMessage or message/send"}
+
 // hold hands a call to the inbox of an agent that has no URL, and logs it. The inbox knows whose each task is.
 func (s *Service) hold(c *call) error {
-	if c.WantsPush && c.Method.Action == wire.Send {
+	switch sends := c.Method.Action == wire.Send; {
+	case sends && strings.HasPrefix(c.Method.Name, "tasks/"):
+		return errOldSend
+	case sends && c.WantsPush:
 		return errNoPush
 	}
 	callerID, targetID := c.caller.ID, c.target.ID
