@@ -6,8 +6,7 @@ import (
 	"hash/maphash"
 	"sync"
 
-	"github.com/maypok86/otter/v2"
-
+	"github.com/agora/agora/internal/bounded"
 	"github.com/agora/agora/internal/feed"
 )
 
@@ -15,7 +14,7 @@ import (
 type Cache[V any] struct {
 	feed    *feed.Feed
 	load    func(ctx context.Context, key string) (V, error)
-	entries *otter.Cache[string, V]
+	entries bounded.Map[V]
 	seed    maphash.Seed
 	stripes [64]stripe
 }
@@ -30,7 +29,7 @@ type stripe struct {
 func New[V any](f *feed.Feed, topic feed.Topic, size int, load func(ctx context.Context, key string) (V, error)) *Cache[V] {
 	c := &Cache[V]{
 		feed: f, load: load, seed: maphash.MakeSeed(),
-		entries: otter.Must(&otter.Options[string, V]{MaximumSize: size}),
+		entries: bounded.New[V](size, 0),
 	}
 	f.Subscribe(topic, c.drop, c.dropAll)
 	return c
@@ -41,7 +40,7 @@ func (c *Cache[V]) Peek(key string) (value V, ok bool) {
 	if !c.feed.Current() {
 		return value, false
 	}
-	return c.entries.GetIfPresent(key)
+	return c.entries.Get(key)
 }
 
 // Get returns the entry, loading it if need be.
@@ -73,7 +72,7 @@ func (c *Cache[V]) drop(key string) {
 	s.Lock()
 	defer s.Unlock()
 	s.invalidations++
-	c.entries.Invalidate(key)
+	c.entries.Delete(key)
 }
 
 func (c *Cache[V]) dropAll() {
@@ -82,5 +81,5 @@ func (c *Cache[V]) dropAll() {
 		c.stripes[i].invalidations++
 		c.stripes[i].Unlock()
 	}
-	c.entries.InvalidateAll()
+	c.entries.Clear()
 }

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"github.com/maypok86/otter/v2"
 
 	"github.com/agora/agora/internal/batch"
+	"github.com/agora/agora/internal/bounded"
 	"github.com/agora/agora/internal/store"
 )
 
@@ -26,7 +26,7 @@ const (
 // Owners records which caller each task and context belongs to. An owner never changes, so its cache needs no feed.
 type Owners struct {
 	store  *store.Store
-	known  *otter.Cache[uuid.UUID, uuid.UUID]
+	known  bounded.Map[uuid.UUID]
 	claims *batch.Group[*claim]
 }
 
@@ -38,9 +38,7 @@ type claim struct {
 
 // NewOwners returns the record.
 func NewOwners(st *store.Store) *Owners {
-	o := &Owners{store: st, known: otter.Must(&otter.Options[uuid.UUID, uuid.UUID]{
-		MaximumSize: cachedOwners, ExpiryCalculator: otter.ExpiryWriting[uuid.UUID, uuid.UUID](ownerCachedFor),
-	})}
+	o := &Owners{store: st, known: bounded.New[uuid.UUID](cachedOwners, ownerCachedFor)}
 	o.claims = batch.NewGroup(claimsPerCommit, o.write)
 	return o
 }
@@ -92,7 +90,7 @@ func (o *Owners) cached(keys []uuid.UUID) (owners, missing []uuid.UUID) {
 	owners = make([]uuid.UUID, len(keys))
 	for i, key := range keys {
 		var ok bool
-		if owners[i], ok = o.known.GetIfPresent(key); !ok {
+		if owners[i], ok = o.known.Get(string(key[:])); !ok {
 			missing = append(missing, key)
 		}
 	}
@@ -122,7 +120,7 @@ func (o *Owners) write(ctx context.Context, claims []*claim) error {
 	rows, err := o.store.TaskOwnerClaim(ctx, keys, fillIn(callers, keys, owners))
 	for _, row := range rows {
 		owners[row.Key] = row.CallerID
-		o.known.Set(row.Key, row.CallerID)
+		o.known.Set(string(row.Key[:]), row.CallerID)
 	}
 	return err
 }

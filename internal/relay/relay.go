@@ -12,13 +12,14 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"github.com/maypok86/otter/v2"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"
 	"github.com/agora/agora/internal/actor"
 	"github.com/agora/agora/internal/body"
+	"github.com/agora/agora/internal/bounded"
 	"github.com/agora/agora/internal/calls"
+	"github.com/agora/agora/internal/cards"
 	"github.com/agora/agora/internal/connections"
 	"github.com/agora/agora/internal/fault"
 	"github.com/agora/agora/internal/inbox"
@@ -42,6 +43,7 @@ type Deps struct {
 	Connections *connections.Service
 	Quotas      *quota.Limiter
 	Calls       *calls.Log
+	Cards       *cards.Service
 	Owners      *Owners
 	Inbox       *inbox.Service
 	Client      *outbound.Client
@@ -52,7 +54,7 @@ type Deps struct {
 // Service relays calls.
 type Service struct {
 	Deps
-	routes *otter.Cache[uuid.UUID, *route]
+	routes bounded.Map[*route]
 	load   load
 }
 
@@ -60,7 +62,7 @@ type Service struct {
 func New(deps Deps) *Service {
 	return &Service{
 		Deps: deps, load: load{agents: map[uuid.UUID]usage{}},
-		routes: otter.Must(&otter.Options[uuid.UUID, *route]{MaximumSize: cachedRoutes}),
+		routes: bounded.New[*route](cachedRoutes, 0),
 	}
 }
 
@@ -101,8 +103,10 @@ func (s *Service) Serve(w http.ResponseWriter, r *http.Request, by actor.Actor, 
 	if c.Request, err = wire.ReadRequest(c.body); err != nil {
 		return err
 	}
-	if c.Method.Action == wire.GetExtendedCard && c.trust == api.TrustUnverified {
-		return errExtendedCard
+	if c.Method.Action == wire.GetExtendedCard {
+		if err := cards.CheckTrust(c.trust); err != nil {
+			return err
+		}
 	}
 
 	if err := s.load.enter(c.target.ID); err != nil {
@@ -114,8 +118,6 @@ func (s *Service) Serve(w http.ResponseWriter, r *http.Request, by actor.Actor, 
 	}
 	return s.deliver(c)
 }
-
-var errExtendedCard = fault.New(fault.Forbidden, "insufficient_trust", "Forbidden")
 
 // admit counts the call against its trust level's limits.
 func (s *Service) admit(c *call) error {

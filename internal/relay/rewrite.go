@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 
+	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/internal/relay/wire"
 )
 
@@ -35,7 +36,11 @@ func withResult(c *call, reply []byte, change func(result json.RawMessage) (any,
 }
 
 func (s *Service) rewriteCard(c *call, reply []byte) ([]byte, error) {
-	return withResult(c, reply, func(card json.RawMessage) (any, error) { return nil, errBadReply })
+	version := api.A2AVersion10
+	if c.Method.Legacy() {
+		version = api.A2AVersion03
+	}
+	return withResult(c, reply, func(card json.RawMessage) (any, error) { return s.Cards.Rewrite(c.target, version, card) })
 }
 
 type taskList struct {

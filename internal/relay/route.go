@@ -23,7 +23,7 @@ type route struct {
 }
 
 func (s *Service) routeTo(agent *db.Agent) (*route, error) {
-	if known, ok := s.routes.GetIfPresent(agent.ID); ok && known.agent == agent {
+	if known, ok := s.routes.Get(agent.Slug); ok && known.agent == agent {
 		return known, nil
 	}
 	key := []byte(s.Registry.SigningSecret(agent))
@@ -35,7 +35,7 @@ func (s *Service) routeTo(agent *db.Agent) (*route, error) {
 	if to.legacy, err = s.destinationOf(agent, api.A2AVersion03); err != nil {
 		return nil, err
 	}
-	s.routes.Set(agent.ID, to)
+	s.routes.Set(agent.Slug, to)
 	return to, nil
 }
 

@@ -4,9 +4,9 @@ package throttle
 import (
 	"time"
 
-	"github.com/maypok86/otter/v2"
 	"golang.org/x/time/rate"
 
+	"github.com/agora/agora/internal/bounded"
 	"github.com/agora/agora/internal/fault"
 )
 
@@ -22,7 +22,7 @@ type Throttle struct {
 	refusal *fault.Error
 	refill  rate.Limit
 	burst   int
-	buckets *otter.Cache[string, *rate.Limiter]
+	buckets bounded.Map[*rate.Limiter]
 }
 
 // New allows each key count uses at once, refilled over period. what completes "Too many …".
@@ -34,7 +34,7 @@ func (p Policy) New(what string, count int, period time.Duration) *Throttle {
 		refusal: fault.New(fault.Throttled, "throttled", "Too many %s: the limit is %d in %.0f s", what, count, period.Seconds()),
 		refill:  rate.Limit(float64(count) / period.Seconds()),
 		burst:   count,
-		buckets: otter.Must(&otter.Options[string, *rate.Limiter]{MaximumSize: trackedKeys}),
+		buckets: bounded.New[*rate.Limiter](trackedKeys, 0),
 	}
 }
 
@@ -43,9 +43,9 @@ func (t *Throttle) Take(key string) error {
 	if t == nil {
 		return nil
 	}
-	bucket, ok := t.buckets.GetIfPresent(key)
+	bucket, ok := t.buckets.Get(key)
 	if !ok {
-		bucket, _ = t.buckets.SetIfAbsent(key, rate.NewLimiter(t.refill, t.burst))
+		bucket = t.buckets.SetIfAbsent(key, rate.NewLimiter(t.refill, t.burst))
 	}
 	if bucket.Allow() {
 		return nil
@@ -58,6 +58,6 @@ func (t *Throttle) Spent(key string) bool {
 	if t == nil {
 		return false
 	}
-	bucket, ok := t.buckets.GetIfPresent(key)
+	bucket, ok := t.buckets.Get(key)
 	return ok && bucket.Tokens() < 1
 }
