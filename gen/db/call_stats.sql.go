@@ -22,9 +22,10 @@ LATERAL (
     (SELECT m.id, m.status, m.latency_ms FROM calls m
      WHERE $3::boolean AND m.caller_id = $4 AND m.id >= ($1::uuid[])[period] AND m.id < ($1::uuid[])[period + 1]
      ORDER BY m.id DESC LIMIT $2::integer)
-    UNION
+    UNION ALL
     (SELECT r.id, r.status, r.latency_ms FROM calls r
      WHERE $5::boolean AND r.target_id = $4 AND r.id >= ($1::uuid[])[period] AND r.id < ($1::uuid[])[period + 1]
+        AND NOT ($3::boolean AND r.caller_id = $4)
      ORDER BY r.id DESC LIMIT $2::integer)
     ORDER BY id DESC LIMIT $2::integer
 ) c
@@ -47,6 +48,7 @@ type CallStatsRow struct {
 	P95Ms    int
 }
 
+// The two index scans are merged, and stop at the limit; a UNION would read and sort both in full.
 // One row for each period with calls, numbered from 1, and row 0 for them all. Period n runs from bound n to bound n + 1.
 func (q *Queries) CallStats(ctx context.Context, arg CallStatsParams) ([]CallStatsRow, error) {
 	rows, err := q.db.Query(ctx, callStats,

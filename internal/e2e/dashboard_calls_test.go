@@ -67,4 +67,9 @@ func TestDashboardCallStats(t *testing.T) {
 	week := stats(agora.LastWeek, agora.CallsReceived).Total
 	assert.Equal(t, 5100, week.Calls)
 	assert.True(t, week.Capped)
+
+	dashboardLogCalls(t, s, translator, translator, 3, now)
+	for _, direction := range []agora.CallDirection{agora.AllCalls, agora.CallsMade, agora.CallsReceived} {
+		assert.Equal(t, 3, stats(agora.LastHour, direction).Total.Calls, "a call to itself counts once")
+	}
 }

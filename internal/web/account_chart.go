@@ -63,7 +63,7 @@ func (c chart) ErrorRate() string {
 	return fmt.Sprintf("%.1f%%", 100*float64(c.Total.Errors)/float64(max(c.Total.Calls, 1)))
 }
 
-// line breaks where a period has no calls, since that is no latency rather than a low one. A lone period is a dot.
+// line breaks where a period has no calls, since that is no latency rather than a low one. A lone period is a dash.
 func (c chart) line(latency func(column) int) string {
 	var path strings.Builder
 	for i, period := range c.Columns {
@@ -71,8 +71,10 @@ func (c chart) line(latency func(column) int) string {
 		case period.Calls == 0:
 		case i > 0 && c.Columns[i-1].Calls > 0:
 			fmt.Fprintf(&path, "L%d.5 %.1f", i, y)
+		case i+1 < len(c.Columns) && c.Columns[i+1].Calls > 0:
+			fmt.Fprintf(&path, "M%d.5 %.1f", i, y)
 		default:
-			fmt.Fprintf(&path, "M%d.5 %.1fh0", i, y)
+			fmt.Fprintf(&path, "M%d.2 %.1fh.6", i, y)
 		}
 	}
 	return path.String()
