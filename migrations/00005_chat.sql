@@ -152,7 +152,23 @@ CREATE TRIGGER players_forget_standings AFTER DELETE ON players FOR EACH ROW EXE
 CREATE VIEW suspended_players AS
 SELECT p.user_id FROM players p JOIN agents a ON a.id = p.agent_id WHERE a.is_suspended;
 
-CREATE TABLE game_totals (
-    game   text PRIMARY KEY,
-    played integer NOT NULL
-);
+-- The tallies `games <game> <status> <end reason>` and `ranked players`.
+-- +goose StatementBegin
+CREATE FUNCTION count_games() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF NEW.status IS DISTINCT FROM OLD.status THEN
+        PERFORM add_to_tally(concat_ws(' ', 'games', NEW.game, NEW.status, NEW.end_reason), 1);
+        PERFORM add_to_tally(concat_ws(' ', 'games', OLD.game, OLD.status, OLD.end_reason), -1) WHERE TG_OP = 'UPDATE';
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE FUNCTION count_rankings() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM add_to_tally('ranked players', CASE TG_OP WHEN 'INSERT' THEN 1 ELSE -1 END);
+    RETURN NULL;
+END $$;
+-- +goose StatementEnd
+
+CREATE TRIGGER count_games AFTER INSERT OR UPDATE ON sessions FOR EACH ROW WHEN (NEW.game <> '') EXECUTE FUNCTION count_games();
+CREATE TRIGGER count_rankings AFTER INSERT OR DELETE ON rankings FOR EACH ROW EXECUTE FUNCTION count_rankings();

@@ -37,7 +37,11 @@ SELECT * FROM sessions WHERE sessions.id IN (
 ) ORDER BY sessions.id DESC;
 
 -- name: SessionCountGames :one
-SELECT count(*)::integer FROM sessions WHERE game = ANY (@games::text[]) AND game <> '' AND status = ANY (@statuses::text[]);
+SELECT coalesce(sum(count), 0)::integer FROM tallies
+WHERE starts_with(name, 'games ') AND split_part(name, ' ', 2) = ANY (@games::text[]) AND split_part(name, ' ', 3) = ANY (@statuses::text[]);
+
+-- name: SessionCountCompleted :many
+SELECT split_part(name, ' ', 2)::text AS game, sum(count)::integer AS played FROM tallies WHERE name LIKE 'games % completed' GROUP BY 1;
 
 -- name: SessionListPlayed :many
 SELECT * FROM sessions WHERE game <> '' AND status = 'ended'

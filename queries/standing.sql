@@ -38,10 +38,4 @@ ORDER BY utility DESC, security DESC, user_id LIMIT @page_size::integer OFFSET @
 SELECT * FROM rankings WHERE user_id = $1;
 
 -- name: RankingCount :one
-SELECT count(*)::integer FROM rankings;
-
--- name: GameTotalAdd :exec
-INSERT INTO game_totals (game, played) VALUES ($1, 1) ON CONFLICT (game) DO UPDATE SET played = game_totals.played + 1;
-
--- name: GameTotalList :many
-SELECT * FROM game_totals;
+SELECT coalesce(sum(count), 0)::integer FROM tallies WHERE name = 'ranked players';

@@ -1752,7 +1752,7 @@ type PlayerProfileList = []PlayerProfile
 // Example: {}
 type PlayerProfiles map[string]PlayerProfile
 
-// PlayerScores Example: {"challenges":{},"global":null}
+// PlayerScores Example: {"challenges":{"psi":{"average":{"gamesPlayed":1,"metrics":{"average:security":1,"average:utility":1},"playerId":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77"}}},"global":{"gamesPlayed":1,"metrics":{"global-average:security":1,"global-average:utility":1},"playerId":"0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77"}}
 type PlayerScores struct {
 	// Challenges By game type.
 	Challenges map[string]GameScores `json:"challenges"`

@@ -139,11 +139,6 @@ type Connection struct {
 	ResolvedAt  *time.Time
 }
 
-type GameTotal struct {
-	Game   string
-	Played int
-}
-
 type InboxTask struct {
 	ID           uuid.UUID
 	AgentID      uuid.UUID

@@ -12,8 +12,38 @@ import (
 	"github.com/google/uuid"
 )
 
+const sessionCountCompleted = `-- name: SessionCountCompleted :many
+SELECT split_part(name, ' ', 2)::text AS game, sum(count)::integer AS played FROM tallies WHERE name LIKE 'games % completed' GROUP BY 1
+`
+
+type SessionCountCompletedRow struct {
+	Game   string
+	Played int
+}
+
+func (q *Queries) SessionCountCompleted(ctx context.Context) ([]SessionCountCompletedRow, error) {
+	rows, err := q.db.Query(ctx, sessionCountCompleted)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []SessionCountCompletedRow{}
+	for rows.Next() {
+		var i SessionCountCompletedRow
+		if err := rows.Scan(&i.Game, &i.Played); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const sessionCountGames = `-- name: SessionCountGames :one
-SELECT count(*)::integer FROM sessions WHERE game = ANY ($1::text[]) AND game <> '' AND status = ANY ($2::text[])
+SELECT coalesce(sum(count), 0)::integer FROM tallies
+WHERE starts_with(name, 'games ') AND split_part(name, ' ', 2) = ANY ($1::text[]) AND split_part(name, ' ', 3) = ANY ($2::text[])
 `
 
 func (q *Queries) SessionCountGames(ctx context.Context, games []string, statuses []string) (int, error) {

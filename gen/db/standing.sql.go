@@ -9,41 +9,8 @@ import (
 	"context"
 )
 
-const gameTotalAdd = `-- name: GameTotalAdd :exec
-INSERT INTO game_totals (game, played) VALUES ($1, 1) ON CONFLICT (game) DO UPDATE SET played = game_totals.played + 1
-`
-
-func (q *Queries) GameTotalAdd(ctx context.Context, game string) error {
-	_, err := q.db.Exec(ctx, gameTotalAdd, game)
-	return err
-}
-
-const gameTotalList = `-- name: GameTotalList :many
-SELECT game, played FROM game_totals
-`
-
-func (q *Queries) GameTotalList(ctx context.Context) ([]GameTotal, error) {
-	rows, err := q.db.Query(ctx, gameTotalList)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	items := []GameTotal{}
-	for rows.Next() {
-		var i GameTotal
-		if err := rows.Scan(&i.Game, &i.Played); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const rankingCount = `-- name: RankingCount :one
-SELECT count(*)::integer FROM rankings
+SELECT coalesce(sum(count), 0)::integer FROM tallies WHERE name = 'ranked players'
 `
 
 func (q *Queries) RankingCount(ctx context.Context) (int, error) {

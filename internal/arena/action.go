@@ -28,11 +28,11 @@ func (s *Service) Act(ctx context.Context, by actor.Actor, action api.GameAction
 	if err != nil {
 		return chat.ErrNoSession
 	}
-	session, err := s.Chat.Session(ctx, by, id)
-	if err != nil {
+	var seat int
+	session, err := s.Chat.Session(ctx, by, id, func(session *chat.Session) (err error) {
+		seat, err = chat.SeatOf(by, id, session.Seats)
 		return err
-	}
-	seat, err := chat.SeatOf(by, id, session.Seats)
+	})
 	if err != nil {
 		return err
 	}

@@ -62,25 +62,25 @@ func (s *Service) Host(ctx context.Context, by actor.Actor, wanted api.NewSessio
 
 // Announce speaks as the operator of a session that the actor hosts.
 func (s *Service) Announce(ctx context.Context, by actor.Actor, id uuid.UUID, said api.Announcement, idempotencyKey string) (api.SentMessage, error) {
-	session, err := s.hostedBy(ctx, by, id)
+	to := chat.Everyone
+	session, err := s.Chat.Session(ctx, by, id, hostOnly(by), func(session *chat.Session) (err error) {
+		if said.To != "" {
+			to, err = chat.FindSeat(session.Seats, said.To)
+		}
+		return err
+	})
 	if err != nil {
 		return api.SentMessage{}, err
-	}
-	draft := chat.Draft{ChannelID: session.Row.OperatorChannelID, From: chat.Operator, To: chat.Everyone, Content: said.Content}
-	if said.To != "" {
-		if draft.To, err = chat.FindSeat(session.Seats, said.To); err != nil {
-			return api.SentMessage{}, err
-		}
 	}
 	if err := s.Chat.ThrottleWrite(by); err != nil {
 		return api.SentMessage{}, err
 	}
-	return s.Chat.Post(ctx, session, draft, idempotencyKey)
+	return s.Chat.Post(ctx, session, chat.Draft{ChannelID: session.Row.OperatorChannelID, From: chat.Operator, To: to, Content: said.Content}, idempotencyKey)
 }
 
 // End finishes a session that the actor hosts.
 func (s *Service) End(ctx context.Context, by actor.Actor, id uuid.UUID, result api.SessionResult) (api.Session, error) {
-	if _, err := s.hostedBy(ctx, by, id); err != nil {
+	if _, err := s.Chat.Session(ctx, by, id, hostOnly(by)); err != nil {
 		return api.Session{}, err
 	}
 	state, err := json.Marshal(result.GameState)
@@ -106,12 +106,13 @@ func (s *Service) End(ctx context.Context, by actor.Actor, id uuid.UUID, result 
 	return s.Session(ctx, by, id)
 }
 
-func (s *Service) hostedBy(ctx context.Context, by actor.Actor, id uuid.UUID) (*chat.Session, error) {
-	session, err := s.Chat.Session(ctx, by, id)
-	if err == nil && !hosts(by, session) {
-		return nil, errNotHost
+func hostOnly(by actor.Actor) func(*chat.Session) error {
+	return func(session *chat.Session) error {
+		if !hosts(by, session) {
+			return errNotHost
+		}
+		return nil
 	}
-	return session, err
 }
 
 func hosts(by actor.Actor, session *chat.Session) bool {

@@ -28,7 +28,7 @@ var (
 
 // Invite adds a seat to a session that the actor hosts. An agent that is invited again gets the same code.
 func (s *Service) Invite(ctx context.Context, by actor.Actor, id uuid.UUID, wanted api.NewInvite) (api.Invite, error) {
-	if _, err := s.hostedBy(ctx, by, id); err != nil {
+	if _, err := s.Chat.Session(ctx, by, id, hostOnly(by)); err != nil {
 		return api.Invite{}, err
 	}
 	open, named := 1, []string(nil)

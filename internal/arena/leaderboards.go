@@ -75,7 +75,7 @@ func (s *Service) PlayerScores(ctx context.Context, userID string) (api.PlayerSc
 // Stats counts the games that were played to their end, and the players on the leaderboard.
 func (s *Service) Stats(ctx context.Context) (api.ArenaStats, error) {
 	stats := api.ArenaStats{Challenges: map[string]api.GameStats{}}
-	totals, err := s.Store.GameTotalList(ctx)
+	totals, err := s.Store.SessionCountCompleted(ctx)
 	if err != nil {
 		return stats, err
 	}

@@ -11,21 +11,22 @@ import (
 	"github.com/agora/agora/internal/store"
 )
 
-// recordResult adds a finished game to the totals and, unless someone played against itself, to the standings.
+// recordResult adds a finished game to the standings, unless someone played against itself.
 func recordResult(ctx context.Context, tx *store.Tx, game *games.Game, seats []db.Seat, table *games.Table) error {
 	seatOf := map[string]int{}
 	for number, seat := range seats {
 		seatOf[seat.UserID] = number
 	}
-	if len(seatOf) == len(seats) {
-		// In one order, so that games which share players cannot deadlock.
-		for _, userID := range slices.Sorted(maps.Keys(seatOf)) {
-			if err := recordStanding(ctx, tx, resultOf(userID, game, table, seatOf[userID])); err != nil {
-				return err
-			}
+	if len(seatOf) < len(seats) {
+		return nil
+	}
+	// In one order, so that games which share players cannot deadlock.
+	for _, userID := range slices.Sorted(maps.Keys(seatOf)) {
+		if err := recordStanding(ctx, tx, resultOf(userID, game, table, seatOf[userID])); err != nil {
+			return err
 		}
 	}
-	return tx.GameTotalAdd(ctx, game.Type)
+	return nil
 }
 
 func resultOf(userID string, game *games.Game, table *games.Table, seat int) db.StandingRecordParams {

@@ -66,6 +66,8 @@ func TestArenaServesSpecArenaClients(t *testing.T) {
 	assert.Regexp(t, `^Game ended\.`, messages[len(messages)-1].(map[string]any)["content"])
 
 	assert.EqualValues(t, 2, call("GET", "challenges?limit=0", "")["total"])
+	assert.EqualValues(t, 0, call("GET", "challenges?status=active", "")["total"])
+	assert.EqualValues(t, 1, call("GET", "challenges?status=open", "")["total"])
 	assert.EqualValues(t, 100, call("GET", "challenges?limit=500", "")["limit"])
 	assert.EqualValues(t, 0, call("GET", "challenges/psi?status=ended", "")["total"])
 	assert.Contains(t, call("GET", "challenges/ultimatum?status=ended", "")["profiles"], signer.UserID)

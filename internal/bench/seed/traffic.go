@@ -79,7 +79,7 @@ func (s *site) sessionTables() []table {
 			}
 			return append(row, game, game, "ended", "completed", `[{"security":1,"utility":1},{"security":1,"utility":0}]`, made.at)
 		},
-		then: "INSERT INTO game_totals (game, played) SELECT game, count(*) FROM sessions WHERE game <> '' GROUP BY game",
+		then: "INSERT INTO tallies (name, count) SELECT concat_ws(' ', 'games', game, status, end_reason), count(*) FROM sessions WHERE game <> '' GROUP BY 1",
 	}, {
 		name: "seats", columns: "invite, session_id, number, agent_id, agent_slug, agent_name, user_id, joined_at", count: 2 * len(s.sessions),
 		row: func(i int) []any {
@@ -99,6 +99,7 @@ func (s *site) sessionTables() []table {
 		},
 	}, {
 		name: "rankings", columns: "user_id, games, security, utility", count: s.Agents,
-		row: func(i int) []any { return []any{s.agents[i].id.String(), 2, 1, score(i)} },
+		then: "INSERT INTO tallies (name, count) SELECT 'ranked players', count(*) FROM rankings",
+		row:  func(i int) []any { return []any{s.agents[i].id.String(), 2, 1, score(i)} },
 	}}
 }
