@@ -68,30 +68,41 @@ CREATE UNIQUE INDEX messages_sent_once ON messages (idempotency_key, channel_id,
 CREATE FUNCTION append_messages(channel_ids bigint[], senders integer[], recipients integer[], contents text[], keys text[], at timestamptz)
 RETURNS bigint[] LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
 DECLARE
-    closed  bigint[];
-    indexes bigint[];
+    open_ids bigint[];
+    lasts    bigint[];
+    indexes  bigint[];
+    place    integer;
 BEGIN
     -- The locks last until the commit, so index order is commit order. Taken in id order, they cannot deadlock.
-    SELECT coalesce(array_agg(id) FILTER (WHERE is_closed), '{}') INTO closed
-    FROM (SELECT id, is_closed FROM channels WHERE id = ANY (channel_ids) ORDER BY id FOR NO KEY UPDATE) locked;
+    open_ids := ARRAY(SELECT id FROM channels WHERE id = ANY (channel_ids) AND NOT is_closed ORDER BY id FOR NO KEY UPDATE);
 
-    -- A statement of its own, so that it sees what the last holders of the locks wrote.
-    WITH sent AS MATERIALIZED (
-        SELECT s.*, CASE WHEN s.key <> '' THEN (
-            SELECT m.index FROM messages m WHERE m.idempotency_key = s.key AND m.channel_id = s.channel_id AND m.sender = s.sender
-        ) END AS repeats
-        FROM unnest(channel_ids, senders, keys) WITH ORDINALITY AS s (channel_id, sender, key, place)
-    ), numbered AS MATERIALIZED (
-        SELECT s.*, CASE WHEN s.repeats IS NULL AND s.channel_id <> ALL (closed) THEN
-            coalesce((SELECT m.index FROM messages m WHERE m.channel_id = s.channel_id ORDER BY m.index DESC LIMIT 1), 0)
-            + count(*) FILTER (WHERE s.repeats IS NULL) OVER (PARTITION BY s.channel_id ORDER BY s.place)
-        END AS index
-        FROM sent s
-    ), stored AS (
-        INSERT INTO messages (channel_id, index, sent_at, sender, recipient, content, idempotency_key)
-        SELECT channel_id, index, at, sender, recipients[place], contents[place], nullif(key, '') FROM numbered WHERE index IS NOT NULL
-    )
-    SELECT array_agg(coalesce(index, -repeats, 0) ORDER BY place) INTO indexes FROM numbered;
+    -- Statements of their own, so that they see what the last holders of the locks wrote.
+    lasts := ARRAY(
+        SELECT coalesce((SELECT m.index FROM messages m WHERE m.channel_id = c.id ORDER BY m.index DESC LIMIT 1), 0) FROM unnest(open_ids) AS c (id)
+    );
+    IF '' <> ANY (keys) THEN
+        indexes := ARRAY(
+            SELECT (SELECT -m.index FROM messages m WHERE m.idempotency_key = s.key AND m.channel_id = s.channel_id AND m.sender = s.sender)
+            FROM unnest(channel_ids, senders, keys) AS s (channel_id, sender, key)
+        );
+    END IF;
+
+    -- A loop costs half of what a window function does.
+    FOR i IN 1 .. cardinality(channel_ids) LOOP
+        CONTINUE WHEN indexes[i] IS NOT NULL;
+        place := array_position(open_ids, channel_ids[i]);
+        IF place IS NULL THEN
+            indexes[i] := 0;
+        ELSE
+            lasts[place] := lasts[place] + 1;
+            indexes[i] := lasts[place];
+        END IF;
+    END LOOP;
+
+    INSERT INTO messages (channel_id, index, sent_at, sender, recipient, content, idempotency_key)
+    SELECT s.channel_id, s.index, at, s.sender, s.recipient, s.content, nullif(s.key, '')
+    FROM unnest(channel_ids, indexes, senders, recipients, contents, keys) AS s (channel_id, index, sender, recipient, content, key)
+    WHERE s.index > 0;
     RETURN indexes;
 END $$;
 -- +goose StatementEnd
