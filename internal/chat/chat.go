@@ -9,6 +9,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"github.com/agora/agora/internal/actor"
@@ -53,6 +54,7 @@ type Service struct {
 	wrongKeys *throttle.Throttle
 	hub       *hub
 	refreshes chan struct{}
+	unsent    atomic.Int64 // the bytes of initial events that wait for their readers
 }
 
 // New returns a service, which must also be Run.

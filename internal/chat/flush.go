@@ -2,6 +2,7 @@ package chat
 
 import (
 	"context"
+	"errors"
 	"sync"
 )
 
@@ -9,11 +10,12 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // flush writes all that the stream lacks, as much of it at a time as one write takes.
 func (st *Stream) flush() error {
-	if initial := st.initial; initial != nil {
-		st.initial = nil
-		if err := st.write(initial); err != nil {
+	if st.initial != nil {
+		if err := st.write(st.initial); err != nil {
 			return err
 		}
+		st.initial = nil
+		st.release()
 	}
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
@@ -58,6 +60,9 @@ func (st *Stream) replay(last int64) error {
 	ctx, cancel := context.WithTimeout(s.Closing, queryTimeout)
 	defer cancel()
 	messages, err := s.between(ctx, st.reader.live.channel, next, min(last, next+pageMessages-1), replayBytes)
+	if err == nil && len(messages) == 0 {
+		err = errors.New("the table lacks messages that were committed, as after a restore")
+	}
 	if err != nil {
 		s.warn("read earlier messages for a stream", err)
 		return err

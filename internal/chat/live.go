@@ -26,13 +26,15 @@ type live struct {
 }
 
 // begin tells a new live channel where the table stood, some time after it started to hear of changes.
-func (l *live) begin(last int64) {
+// It reports whether the channel knows of later messages, for which there may be no wake-up.
+func (l *live) begin(last int64) (isAhead bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if !l.begun {
 		l.begun = true
 		l.skipTo(last)
 	}
+	return l.last > last
 }
 
 // extend adds consecutive frames, unless others that it lacks come before them.

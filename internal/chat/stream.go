@@ -10,6 +10,7 @@ import (
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/internal/actor"
+	"github.com/agora/agora/internal/fault"
 )
 
 const (
@@ -17,7 +18,10 @@ const (
 	// A reader that does not take writeBytes within writeTimeout is dropped.
 	writeBytes   = 128 << 10
 	writeTimeout = 15 * time.Second
+	unsentBytes  = 256 << 20
 )
+
+var errBusy = fault.New(fault.Throttled, "throttled", "Too many streams are still reading their history").WithRetry(time.Second)
 
 // Sink is where a stream's bytes go. Close can come during a Write, and must not wait for it.
 type Sink interface {
@@ -42,6 +46,7 @@ type Stream struct {
 	flushing  chore
 	pingDue   atomic.Bool
 	initial   []byte
+	held      atomic.Int64 // its part of the service's unsent bytes
 	toldOfEnd bool
 
 	mu      sync.Mutex // orders Start and stop
@@ -90,19 +95,31 @@ func (st *Stream) readInitial(ctx context.Context, ch channel, by actor.Actor, f
 	if err != nil {
 		return err
 	}
-	st.initial = st.named(initialFrame(page.Messages))
 	live.begin(page.LastIndex)
 	if _, told := live.position(); ch.ended() && !told {
 		s.refresh(live)
 	}
+	return st.holdInitial(st.named(initialFrame(page.Messages)))
+}
+
+// holdInitial bounds the memory that readers can pin by asking for a long history and not reading it.
+func (st *Stream) holdInitial(frame []byte) error {
+	st.initial = frame
+	st.held.Store(int64(len(frame)))
+	if st.service.unsent.Add(int64(len(frame))) > unsentBytes && len(frame) > writeBytes {
+		return errBusy
+	}
 	return nil
 }
+
+func (st *Stream) release() { st.service.unsent.Add(-st.held.Swap(0)) }
 
 // Start writes to sink in the background, and closes it when the stream ends.
 func (st *Stream) Start(sink Sink) {
 	st.mu.Lock()
 	defer st.mu.Unlock()
 	if st.stopped {
+		st.release()
 		_ = sink.Close()
 		return
 	}
@@ -120,7 +137,10 @@ func (st *Stream) Start(sink Sink) {
 }
 
 // Close ends the stream. It may be repeated.
-func (st *Stream) Close() { st.service.hub.leave(st.reader) }
+func (st *Stream) Close() {
+	st.release()
+	st.service.hub.leave(st.reader)
+}
 
 func (st *Stream) stop() {
 	st.mu.Lock()

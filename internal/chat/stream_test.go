@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"errors"
 	"io"
 	"net"
 	"testing"
@@ -61,6 +62,33 @@ func TestStreamThatIsNotReadIsDropped(t *testing.T) {
 		_, err := stalled.Read(make([]byte, 1))
 		assert.ErrorIs(t, err, io.EOF)
 	})
+}
+
+func TestUnreadHistoriesAreBounded(t *testing.T) {
+	s, history := &Service{hub: newHub(false)}, make([]byte, pageBytes)
+	open := func(initial []byte) (*Stream, error) {
+		st := &Stream{service: s}
+		st.reader, _ = s.hub.join(invites, actor.Actor{}, st)
+		return st, st.holdInitial(initial)
+	}
+	var streams []*Stream
+	for n := range unsentBytes/pageBytes + 1 {
+		st, err := open(history)
+		require.Equal(t, n == unsentBytes/pageBytes, errors.Is(err, errBusy))
+		streams = append(streams, st)
+	}
+	short, err := open(history[:100])
+	require.NoError(t, err, "a short history always gets in")
+	for _, st := range append(streams, short, short) {
+		st.Close()
+	}
+	assert.Zero(t, s.unsent.Load())
+}
+
+func TestLiveChannelTellsALateReaderThatItIsAhead(t *testing.T) {
+	var l live
+	assert.False(t, l.begin(6))
+	assert.True(t, l.begin(5))
 }
 
 func TestHubLimitsEachCallersReadersAndForgetsThem(t *testing.T) {

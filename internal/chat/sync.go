@@ -42,7 +42,7 @@ func (s *Service) Sync(ctx context.Context, by actor.Actor, q Query) (api.ChatPa
 	}
 	defer s.hub.leave(r)
 	r.next.Store(math.MaxInt64) // it reads the table, so it holds no frame in memory
-	for timeout := time.After(q.Wait); ; {
+	for timeout, reread := time.After(q.Wait), false; ; {
 		if ch, err = s.current(ctx, ch, 0); err != nil {
 			return api.ChatPage{}, err
 		}
@@ -50,7 +50,10 @@ func (s *Service) Sync(ctx context.Context, by actor.Actor, q Query) (api.ChatPa
 		if err != nil || page.Count > 0 || page.Ended {
 			return page, err
 		}
-		r.live.begin(page.LastIndex)
+		if r.live.begin(page.LastIndex) && !reread {
+			reread = true
+			continue
+		}
 		select {
 		case <-w.woken:
 		case <-timeout:
