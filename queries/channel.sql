@@ -1,7 +1,3 @@
--- In id order, as append_messages locks them.
--- name: ChannelLock :exec
-SELECT 1 FROM channels WHERE id = ANY (@ids::bigint[]) ORDER BY id FOR NO KEY UPDATE;
-
 -- name: ChannelClose :exec
 UPDATE channels SET is_closed = true WHERE id = ANY (@ids::bigint[]);
 

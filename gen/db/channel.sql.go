@@ -45,13 +45,3 @@ func (q *Queries) ChannelLapsedKeys(ctx context.Context, keyIds []uuid.UUID) ([]
 	}
 	return items, nil
 }
-
-const channelLock = `-- name: ChannelLock :exec
-SELECT 1 FROM channels WHERE id = ANY ($1::bigint[]) ORDER BY id FOR NO KEY UPDATE
-`
-
-// In id order, as append_messages locks them.
-func (q *Queries) ChannelLock(ctx context.Context, ids []int64) error {
-	_, err := q.db.Exec(ctx, channelLock, ids)
-	return err
-}
