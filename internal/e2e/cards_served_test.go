@@ -159,6 +159,11 @@ func TestCardsOfAgoraItselfNameAWorkingEndpoint(t *testing.T) {
 	for _, parts := range []string{`{"text":" "}`, `{"text":"` + strings.Repeat("x", 201) + `"}`, `null`} {
 		assert.Contains(t, call(`{"text":"hi"}`, parts), "-32602")
 	}
+	for _, method := range []string{"tasks/get", "tasks/resubscribe"} {
+		refusal := s.Send(caller.APIKey, http.MethodPost, "/a2a", `{"jsonrpc":"2.0","id":1,"method":"`+method+`","params":{"id":"none"}}`).Body
+		assert.Contains(t, refusal, "-32001")
+		assert.NotContains(t, refusal, `"data"`, "0.3 clients cannot read 1.0's error details")
+	}
 	assert.Equal(t, "1.0", apitest.Must(s.Client("").GetSiteCardWithResponse(t.Context(), nil)).JSON200.SupportedInterfaces[0].ProtocolVersion)
 	assert.Equal(t, http.StatusUnauthorized, s.Send("", http.MethodPost, "/a2a", relayHello).Status)
 }

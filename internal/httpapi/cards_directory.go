@@ -11,6 +11,7 @@ import (
 	"github.com/agora/agora/internal/actor"
 	"github.com/agora/agora/internal/body"
 	"github.com/agora/agora/internal/contract"
+	"github.com/agora/agora/internal/inbox"
 	"github.com/agora/agora/internal/relay/wire"
 )
 
@@ -29,7 +30,7 @@ func (rt *Router) MountDirectory(directory a2asrv.RequestHandler) {
 		}
 		handler := current
 		if call.Method.Legacy() {
-			handler = legacy
+			handler, w = legacy, legacyReplies{w}
 		}
 		r.Body = io.NopCloser(bytes.NewReader(raw))
 		w.Header().Set("Content-Type", "application/json") // the SDK sets none, but for a stream
@@ -37,3 +38,13 @@ func (rt *Router) MountDirectory(directory a2asrv.RequestHandler) {
 		return nil
 	})
 }
+
+// legacyReplies keeps errors readable to 0.3 clients.
+type legacyReplies struct{ http.ResponseWriter }
+
+func (w legacyReplies) Write(p []byte) (int, error) {
+	_, err := w.ResponseWriter.Write(inbox.WithoutErrorData(p))
+	return len(p), err
+}
+
+func (w legacyReplies) Flush() { _ = http.NewResponseController(w.ResponseWriter).Flush() } // fails only if the caller has left

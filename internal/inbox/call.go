@@ -108,7 +108,7 @@ func (r *reply) Write(p []byte) (int, error) {
 	_ = http.NewResponseController(r.ResponseWriter).SetWriteDeadline(time.Now().Add(callerPatience)) // an in-process caller has no deadline
 	sent := p
 	if r.exchange.Method.Legacy() {
-		sent = withoutErrorData(p)
+		sent = WithoutErrorData(p)
 	}
 	if _, err := r.ResponseWriter.Write(sent); err != nil {
 		return 0, err

@@ -6,9 +6,9 @@ import (
 	"slices"
 )
 
-// withoutErrorData takes one write of the SDK's 0.3 server: a reply, or a line of a stream. That server gives
+// WithoutErrorData takes one write of the SDK's 0.3 server: a reply, or a line of a stream. That server gives
 // an error the list of details that 1.0 has, which makes the Go client for 0.3 fail to read the error at all.
-func withoutErrorData(written []byte) []byte {
+func WithoutErrorData(written []byte) []byte {
 	if !bytes.Contains(written, []byte(`"error":{`)) {
 		return written
 	}
