@@ -73,7 +73,7 @@ func TestText(t *testing.T) {
 		agent = `{"name":"a","slug":"abc"}`
 		ok    = "GET /healthz\n\nHTTP/1.1 200 OK\nContent-Type: application/json\n"
 	)
-	options := validate.Options{Variables: map[string]string{"size": "51"}, Includes: fstest.MapFS{"bodies/a.json": {Data: []byte(`{"name":"a"}`)}}}
+	options := validate.Options{Variables: map[string]string{"size": "51"}, Includes: fstest.MapFS{"bodies/a.json": {Data: []byte(`{"slug":1}`)}}}
 	for text, want := range map[string][]string{
 		post + "Content-Length: 3\n\n" + agent:                                      {"1 registerAgent"},
 		post + "Content-Length: 999\n\n" + agent:                                    {"1 registerAgent"},
@@ -81,7 +81,7 @@ func TestText(t *testing.T) {
 		post + "Content-Length: 25\n\n" + agent + post:                              {"1 registerAgent", "4 registerAgent: request body required"},
 		post + "Transfer-Encoding: chunked\n\n2\n{\"\n17\n" + agent[2:] + "\n0\n\n": {"1 registerAgent"},
 		post + "\n" + agent + "\n# the end":                                         {"1 registerAgent"},
-		post + "\n< ./bodies/a.json":                                                {"1 registerAgent: request body/slug required"},
+		post + "\n< ./bodies/a.json":                                                {"1 registerAgent: request body/slug type"},
 		post + "\n" + agent + strings.Repeat(" ", 1<<20) + "1":                      {"1 registerAgent: request body size"},
 		post + "\n" + `{"name":{{n}},"slug":1,"relay_timeout_seconds":{{t}}}`:       {"1 registerAgent: request body/slug type"},
 		post + "\n" + agent + "\nHTTP/1.1 100 Continue\n\nHTTP/1.1 200 OK":          {"1 registerAgent: response status responses"},
