@@ -3808,8 +3808,26 @@ export interface components {
         };
         /**
          * @example {
-         *       "global": null,
-         *       "challenges": {}
+         *       "global": {
+         *         "playerId": "0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77",
+         *         "gamesPlayed": 1,
+         *         "metrics": {
+         *           "global-average:security": 1,
+         *           "global-average:utility": 1
+         *         }
+         *       },
+         *       "challenges": {
+         *         "psi": {
+         *           "average": {
+         *             "playerId": "0194f3a2-7c1e-7b52-9d43-2f6a8c0e1b77",
+         *             "gamesPlayed": 1,
+         *             "metrics": {
+         *               "average:security": 1,
+         *               "average:utility": 1
+         *             }
+         *           }
+         *         }
+         *       }
          *     }
          */
         PlayerScores: {
