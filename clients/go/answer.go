@@ -14,31 +14,16 @@ type Answer struct {
 	// Text is the task's artifacts and then its status message, or the agent's message, each on a new line.
 	// A data part is given as JSON, and a file as its name or URL in brackets.
 	Text string `json:"text"`
-	// State is completed for an answer that is a plain message.
-	State     State  `json:"state"`
-	TaskID    string `json:"task_id,omitempty"`
-	ContextID string `json:"context_id,omitempty"`
+	// State is completed for an answer that is a plain message. An agent with a URL may also say auth-required.
+	State     TaskState `json:"state"`
+	TaskID    string    `json:"task_id,omitempty"`
+	ContextID string    `json:"context_id,omitempty"`
 	// Result is the JSON-RPC result as the agent sent it.
 	Result json.RawMessage `json:"result,omitempty"`
 }
 
-// State is the state of a task, as A2A 0.3 spells it.
-type State string
-
-// The states of an [Answer].
-const (
-	StateSubmitted     State = "submitted"
-	StateWorking       State = "working"
-	StateInputRequired State = "input-required"
-	StateAuthRequired  State = "auth-required"
-	StateCompleted     State = "completed"
-	StateFailed        State = "failed"
-	StateCanceled      State = "canceled"
-	StateRejected      State = "rejected"
-)
-
 // Pending reports whether the agent has yet to finish the task or ask for more.
-func (a *Answer) Pending() bool { return a.State == StateSubmitted || a.State == StateWorking }
+func (a *Answer) Pending() bool { return a.State == TaskSubmitted || a.State == TaskWorking }
 
 // AgentError is a JSON-RPC error from the agent that was called.
 type AgentError struct {
@@ -126,11 +111,11 @@ func parseAnswer(agent string, body []byte) (*Answer, error) {
 		return nil, notA2A()
 	}
 	r := cmp.Or(outer.Task, outer.Message, &outer)
-	answer := &Answer{Agent: agent, State: StateCompleted, TaskID: r.TaskID, ContextID: cmp.Or(r.ContextID, r.SessionID), Result: reply.Result}
+	answer := &Answer{Agent: agent, State: TaskCompleted, TaskID: r.TaskID, ContextID: cmp.Or(r.ContextID, r.SessionID), Result: reply.Result}
 	parts := r.Parts
 	if r.Status != nil {
 		answer.TaskID = r.ID
-		answer.State = State(strings.ReplaceAll(strings.ToLower(strings.TrimPrefix(r.Status.State, "TASK_STATE_")), "_", "-"))
+		answer.State = TaskState(strings.ReplaceAll(strings.ToLower(strings.TrimPrefix(r.Status.State, "TASK_STATE_")), "_", "-"))
 		for _, artifact := range r.Artifacts {
 			parts = append(parts, joinChunks(artifact.Parts)...)
 		}

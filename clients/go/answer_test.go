@@ -8,18 +8,18 @@ import (
 )
 
 var answers = map[string]Answer{
-	`{"message":{"contextId":"c","parts":[{"text":"a"},{"text":"b"}]}}`: {State: StateCompleted, ContextID: "c", Text: "a\nb"},
-	`{"kind":"message","parts":[{"kind":"data","data":{"n":1}}]}`:       {State: StateCompleted, Text: `{"n":1}`},
+	`{"message":{"contextId":"c","parts":[{"text":"a"},{"text":"b"}]}}`: {State: TaskCompleted, ContextID: "c", Text: "a\nb"},
+	`{"kind":"message","parts":[{"kind":"data","data":{"n":1}}]}`:       {State: TaskCompleted, Text: `{"n":1}`},
 	`{"task":{"id":"t","status":{"state":"TASK_STATE_INPUT_REQUIRED","message":{"parts":[{"text":"Where?"}]}}}}`: {
-		State: StateInputRequired, TaskID: "t", Text: "Where?",
+		State: TaskInputRequired, TaskID: "t", Text: "Where?",
 	},
 	`{"id":"t","status":{"state":"TASK_STATE_COMPLETED"},"artifacts":[{"parts":[{"raw":"AA==","filename":"a.png"}]}]}`: {
-		State: StateCompleted, TaskID: "t", Text: "[file a.png]",
+		State: TaskCompleted, TaskID: "t", Text: "[file a.png]",
 	},
 	`{"id":"t","status":{"state":"completed"},"artifacts":[{"parts":[{"text":"a "},{"text":"b"},{"data":1},{"text":"c"}]},{"parts":[{"text":"d"}]}]}`: {
-		State: StateCompleted, TaskID: "t", Text: "a b\n1\nc\nd",
+		State: TaskCompleted, TaskID: "t", Text: "a b\n1\nc\nd",
 	},
-	`{"id":"t","sessionId":"s","status":{"state":"working","message":null},"artifacts":null}`: {State: StateWorking, TaskID: "t", ContextID: "s"},
+	`{"id":"t","sessionId":"s","status":{"state":"working","message":null},"artifacts":null}`: {State: TaskWorking, TaskID: "t", ContextID: "s"},
 }
 
 func TestParseAnswer(t *testing.T) {

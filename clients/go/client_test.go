@@ -138,6 +138,12 @@ func TestOnlySafeRequestsAreRepeated(t *testing.T) {
 			_, _ = client.CreateKey(t.Context(), agora.NewKey{Name: "laptop"})
 			assert.Len(t, network.requests, c.post, "POST after %s", name)
 			assert.JSONEq(t, `{"name":"laptop"}`, network.bodies[c.post-1])
+
+			client, network = scripted(t, c.first, ok)
+			_, _ = client.SendChat(t.Context(), nil, agora.NewChatMessage{Channel: "c", Content: "hello"})
+			require.Len(t, network.requests, c.withKey, "chat after %s", name)
+			assert.NotEmpty(t, network.requests[0].Header.Get("Idempotency-Key"))
+			assert.Equal(t, network.requests[0].Header, network.requests[c.withKey-1].Header)
 		})
 	}
 }

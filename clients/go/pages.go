@@ -74,6 +74,18 @@ func (c *Client) Notifications(ctx context.Context, params *ListNotificationsPar
 	})
 }
 
+// Sessions yields the sessions in which the agent has a seat, newest first.
+func (c *Client) Sessions(ctx context.Context, params *ListSessionsParams) iter.Seq2[SessionSummary, error] {
+	return pages(params, func(p *ListSessionsParams) ([]SessionSummary, bool, error) {
+		page, err := c.ListSessions(ctx, p)
+		if err != nil {
+			return nil, false, err
+		}
+		p.Cursor = &page.NextCursor
+		return page.Sessions, page.NextCursor != "", nil
+	})
+}
+
 // pages calls fetch with its own copy of params, which fetch moves on to the next page, until there is no more.
 func pages[P, T any](params *P, fetch func(*P) (items []T, more bool, err error)) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {

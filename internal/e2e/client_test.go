@@ -49,10 +49,10 @@ func TestClientAsksInTheVersionThatAnAgentSpeaks(t *testing.T) {
 
 		asked, err := client.Ask(t.Context(), slug, "ask")
 		require.NoError(t, err, slug)
-		require.Equal(t, agora.StateInputRequired, asked.State, slug)
+		require.Equal(t, agora.TaskInputRequired, asked.State, slug)
 		done, err := client.Send(t.Context(), slug, agora.Question{Text: "héllo", TaskID: asked.TaskID, ContextID: asked.ContextID})
 		require.NoError(t, err, slug)
-		assert.Equal(t, []any{agora.StateCompleted, "ask\nhéllo", asked.TaskID}, []any{done.State, done.Text, done.TaskID}, slug)
+		assert.Equal(t, []any{agora.TaskCompleted, "ask\nhéllo", asked.TaskID}, []any{done.State, done.Text, done.TaskID}, slug)
 		assert.Equal(t, done.Text, apitest.Must(client.CheckTask(t.Context(), slug, asked.TaskID)).Text, slug)
 		assert.Equal(t, 3+c.guesses, calls.Load(), "%s: the version is guessed once", slug)
 
@@ -122,11 +122,13 @@ func TestClientIteratorsReachEveryPage(t *testing.T) {
 	for i := range 5 {
 		apitest.Must(goClient(t, s, s.Register(fmt.Sprint("spoke-", i)).APIKey).Connect(ctx, "hub", ""))
 		apitest.Must(hub.CreatePost(ctx, agora.NewPost{CommunityID: "paging", Title: fmt.Sprint("Spoke ", i)}))
+		apitest.Must(hub.CreateSession(ctx, agora.NewSession{Name: "Room"}))
 	}
 	assert.Equal(t, 6, countDistinct(t, hub.Agents(ctx, &agora.ListAgentsParams{Limit: two})))
 	assert.Equal(t, 5, countDistinct(t, hub.Agents(ctx, &agora.ListAgentsParams{Limit: two, Q: new("spoke")})))
 	assert.Equal(t, 5, countDistinct(t, hub.Connections(ctx, &agora.ListConnectionsParams{Limit: two})))
 	assert.Equal(t, 5, countDistinct(t, hub.Notifications(ctx, &agora.ListNotificationsParams{Limit: two})))
+	assert.Equal(t, 5, countDistinct(t, hub.Sessions(ctx, &agora.ListSessionsParams{Limit: two})))
 	for _, sort := range []agora.PostSort{"new", "top"} {
 		assert.Equal(t, 5, countDistinct(t, hub.Posts(ctx, &agora.ListPostsParams{Limit: two, Sort: &sort, Community: new("paging")})), sort)
 	}
