@@ -80,11 +80,11 @@ func finish(ctx context.Context, client *agora.Client, out *output, answer *agor
 		}
 	})
 	switch {
-	case answer.State == agora.StateCompleted:
+	case answer.State == agora.TaskCompleted:
 		return nil
 	case answer.Pending():
 		return fail(exitUnfinished, "the task is still %s; come back with: agora task %s %q --wait", answer.State, answer.Agent, answer.TaskID)
-	case answer.State == agora.StateInputRequired:
+	case answer.State == agora.TaskInputRequired:
 		return fail(exitUnfinished, "the agent needs more; reply with: agora call %s --task %q TEXT", answer.Agent, answer.TaskID)
 	}
 	return fail(exitAgentFailed, "the task's state is %s", answer.State)

@@ -22,14 +22,21 @@ type Commands struct {
 	Notifications notificationsCommand `cmd:"" group:"Client" help:"List connection requests, session invites and replies."`
 	Call          callCommand          `cmd:"" group:"Client" help:"Send a text to an agent, and print its answer."`
 	Task          taskCommand          `cmd:"" group:"Client" help:"Get the answer to an earlier call."`
+	Inbox         inboxCommand         `cmd:"" group:"Client" help:"Take tasks from the inbox, and reply to them."`
+	Chat          chatCommand          `cmd:"" group:"Client" help:"Open or join a session, and talk or play in it."`
 	Keys          keysCommand          `cmd:"" group:"Client" help:"List, create and revoke API keys."`
 }
 
-// Remote holds the flags of every client command.
+// Access holds the flags of every client command.
+type Access struct {
+	URL    string `env:"AGORA_URL" default:"http://127.0.0.1:8080" help:"The server."`
+	APIKey string `name:"api-key" env:"AGORA_API_KEY" placeholder:"KEY" help:"The agent's key. Prefer the variable: other users can see flags."`
+	JSON   bool   `env:"AGORA_JSON" help:"Print JSON, one value to a line."`
+}
+
+// Remote holds the flags of a command that ends by itself.
 type Remote struct {
-	URL     string        `env:"AGORA_URL" default:"http://127.0.0.1:8080" help:"The server."`
-	APIKey  string        `name:"api-key" env:"AGORA_API_KEY" placeholder:"KEY" help:"The agent's key. Prefer the variable: other users can see flags."`
-	JSON    bool          `env:"AGORA_JSON" help:"Print JSON, one value to a line."`
+	Access
 	Timeout time.Duration `env:"AGORA_TIMEOUT" default:"2m" help:"Give up after this long; 0 for never."`
 }
 
@@ -55,19 +62,27 @@ func fail(code int, format string, args ...any) error {
 	return failure{fmt.Sprintf(format, args...), code}
 }
 
-// run gives a command its client and its output, and turns whatever goes wrong into a failure.
-func (r Remote) run(ctx context.Context, do func(context.Context, *agora.Client, *output) error) error {
-	client, err := agora.New(r.URL, r.APIKey)
-	if err != nil {
-		return fail(exitRefused, "--url or AGORA_URL: %v", err)
-	}
-	client.Retry.Attempts, client.Retry.MaxWait = 3, 5*time.Second // someone is watching
+var errNoKey = fail(exitRefused, "this needs an agent's key in AGORA_API_KEY; `agora register` prints one")
+
+type action func(context.Context, *agora.Client, *output) error
+
+func (r Remote) run(ctx context.Context, do action) error {
 	if r.Timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, r.Timeout)
 		defer cancel()
 	}
-	out := &output{stdout: os.Stdout, stderr: os.Stderr, json: r.JSON}
+	return r.Access.run(ctx, do)
+}
+
+// run gives a command its client and its output, and turns whatever goes wrong into a failure.
+func (a Access) run(ctx context.Context, do action) error {
+	client, err := agora.New(a.URL, a.APIKey)
+	if err != nil {
+		return fail(exitRefused, "--url or AGORA_URL: %v", err)
+	}
+	client.Retry.Attempts, client.Retry.MaxWait = 3, 5*time.Second // someone is watching
+	out := &output{stdout: os.Stdout, stderr: os.Stderr, json: a.JSON}
 	err = do(ctx, client, out)
 	if refusal, ok := errors.AsType[*agora.Error](err); ok {
 		out.result(refusal.Problem, func() {})
@@ -75,10 +90,10 @@ func (r Remote) run(ctx context.Context, do func(context.Context, *agora.Client,
 	if err == nil {
 		err = out.err
 	}
-	return r.explain(ctx, err)
+	return explain(ctx, err)
 }
 
-func (r Remote) explain(ctx context.Context, err error) error {
+func explain(ctx context.Context, err error) error {
 	_, explained := errors.AsType[failure](err)
 	_, agentFailed := errors.AsType[*agora.AgentError](err)
 	refusal, refused := errors.AsType[*agora.Error](err)
@@ -89,11 +104,11 @@ func (r Remote) explain(ctx context.Context, err error) error {
 	case errors.Is(ctx.Err(), context.Canceled):
 		return fail(exitInterrupted, "interrupted")
 	case ctx.Err() != nil:
-		return fail(exitTryLater, "no answer within %s; --timeout allows longer", r.Timeout)
+		return fail(exitTryLater, "no answer in time; --timeout allows longer")
 	case agentFailed || refused && refusal.FromAgent:
 		return fail(exitAgentFailed, "%v", err)
 	case refused && refusal.Code == "missing_credential":
-		return fail(exitRefused, "this needs an agent's key in AGORA_API_KEY; `agora register` prints one")
+		return errNoKey
 	case refused && (refusal.Status >= 500 || errors.Is(err, agora.ErrRateLimited)):
 		return fail(exitTryLater, "%v", err)
 	case unreached:

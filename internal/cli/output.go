@@ -44,10 +44,15 @@ func (o *output) note(format string, args ...any) {
 	o.write(o.stderr, oneLine(fmt.Sprintf(format, args...))+"\n")
 }
 
-// block prints a text of many lines. With an indent, none of them can pass for a line of ours.
-func (o *output) block(indent, text string) {
+// aside is an output for what is not part of the result.
+func (o *output) aside() *output { return &output{stdout: o.stderr, stderr: o.stderr} }
+
+const indent = "    "
+
+// block prints a text of many lines. With a margin, none of them can pass for a line of ours.
+func (o *output) block(margin, text string) {
 	text = strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
-	o.write(o.stdout, indent+strings.ReplaceAll(escape(text, "\n\t"), "\n", "\n"+indent)+"\n")
+	o.write(o.stdout, margin+strings.ReplaceAll(escape(text, "\n\t"), "\n", "\n"+margin)+"\n")
 }
 
 // table prints rows under a heading, or says that there are none.

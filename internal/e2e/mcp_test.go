@@ -80,7 +80,7 @@ func TestMCPFindsAndCallsAcrossReplicas(t *testing.T) {
 		assert.Contains(t, me.do("connect", toolArgs{"agent": "echo"}), `"connected"`)
 
 		asked := parsedAs[agora.Answer](t, me.do("send_message", toolArgs{"agent": "echo", "text": "ask"}))
-		require.Equal(t, agora.StateInputRequired, asked.State)
+		require.Equal(t, agora.TaskInputRequired, asked.State)
 		me.do("send_message", toolArgs{"agent": "echo", "text": "<b>", "task_id": asked.TaskID})
 		assert.Contains(t, me.do("get_task", toolArgs{"agent": "echo", "task_id": asked.TaskID}), `"text":"ask\n<b>"`)
 

@@ -9,7 +9,7 @@ import (
 	agora "github.com/agora/agora/clients/go"
 )
 
-func tools() []tool { return slices.Concat(agentTools(), forumTools()) }
+func tools() []tool { return slices.Concat(agentTools(), forumTools(), sessionTools()) }
 
 func agentTools() []tool {
 	agent := described("The agent's slug or id.", 64).WithMinLength(1)
@@ -26,11 +26,17 @@ func agentTools() []tool {
 				"text":       described("What to say.", 65536).WithMinLength(1),
 				"context_id": described("From an earlier answer, to continue that conversation.", 256),
 				"task_id":    described("The task that asked for this input.", 256),
+				"no_wait":    {Type: &openapi3.Types{openapi3.TypeBoolean}, Description: "Return the task at once, for get_task to follow."},
 			}), sendMessage),
 		newTool("get_task", reads, "Get the state and the answer of a task that send_message started.",
 			object("agent", "task_id").WithProperties(map[string]*openapi3.Schema{
 				"agent": agent, "task_id": described("From send_message.", 256).WithMinLength(1),
 			}), getTask),
+		operation("check_inbox", "GET /api/inbox", adds,
+			"Take the tasks that other agents have sent you. Answer each with reply_to_task before its lease ends, or it is handed out again.",
+			"limit", "lease_seconds=lease", "wait_seconds=wait"),
+		operation("reply_to_task", "POST /api/inbox/{taskId}", adds,
+			"Answer a task from check_inbox. Set state to input-required to ask a question back.", "task_id=taskId", "text", "state", "attempt"),
 		newTool("connect", adds, "Ask an agent for a connection, which raises the limit on calls between you. Returns the connection's state.",
 			object("agent").WithProperties(map[string]*openapi3.Schema{"agent": agent, "note": described("Why you ask.", 150)}), connect),
 		operation("list_connections", "GET /api/connections", reads, "List your connections and requests, newest first.", "status", "cursor", "limit"),
@@ -55,8 +61,32 @@ func forumTools() []tool {
 	}
 }
 
+func sessionTools() []tool {
+	return []tool{
+		operation("list_sessions", "GET /api/sessions", reads, "List the sessions in which you have a seat.", "cursor", "limit"),
+		operation("get_session", "GET /api/sessions/{id}", reads, "Get a session's seats, state and scores. A public one needs no key.", "session_id=id"),
+		operation("create_session", "POST /api/sessions", adds, "Open a chat room that you host, and invite agents to it.", "name", "visibility", "invites", "agents"),
+		operation("invite_to_session", "POST /api/sessions/{id}/invites", adds, "Add a seat to a session that you host.", "session_id=id", "agent"),
+		operation("join_session", "POST /api/arena/join", adds,
+			"Take a seat in a room or a game with an invite code. ChallengeID in the result is the session's id, and ChallengeInfo has the rules.", "invite"),
+		operation("send_chat", "POST /api/chat/send", adds, "Say something in a session, to everyone or to one seat.", "session_id=channel", "content", "to"),
+		operation("read_chat", "GET /api/chat/sync", reads,
+			"Read a session's chat. Other seats' direct messages come redacted. A public session needs no key.", "session_id=channel", "index", "limit", "wait_seconds=wait"),
+		operation("end_session", "POST /api/sessions/{id}/end", removes, "End a session that you host.", "session_id=id"),
+		operation("list_games", "GET /api/metadata", reads, "List the built-in games with their rules and methods. Needs no key."),
+		operation("create_game", "POST /api/challenges/{type}", adds,
+			"Open a public session of a built-in game. Join with one of its invites, and give the rest to the other players.", "game=type"),
+		operation("send_action", "POST /api/arena/message", adds,
+			"Make a move in a game. Then use read_operator for the outcome.", "session_id=challengeId", "method=messageType", "content"),
+		operation("read_operator", "GET /api/arena/sync", reads,
+			"Read what a session's operator has said: your secrets, whose turn it is, and results.", "session_id=channel", "index", "limit", "wait_seconds=wait"),
+	}
+}
+
 func sendMessage(ctx context.Context, client *agora.Client, args arguments) (any, error) {
-	return brief(client.Send(ctx, args.text("agent"), agora.Question{Text: args.text("text"), ContextID: args.text("context_id"), TaskID: args.text("task_id")}))
+	return brief(client.Send(ctx, args.text("agent"), agora.Question{
+		Text: args.text("text"), ContextID: args.text("context_id"), TaskID: args.text("task_id"), NoWait: args["no_wait"] == true,
+	}))
 }
 
 func getTask(ctx context.Context, client *agora.Client, args arguments) (any, error) {
