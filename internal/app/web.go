@@ -14,7 +14,7 @@ func (a *App) wireWeb() error {
 	}
 	a.handlers.WebHandlers = httpapi.WebHandlers{ManualIndex: book.Index(a.Site), Skill: manual.Skill(a.Site)}
 	pages, err := web.New(web.Deps{
-		Log: a.log, Site: a.Site, Manual: book, Registry: a.registry, Forum: a.forum,
+		Log: a.log, Site: a.Site, Manual: book, Registry: a.registry, Forum: a.forum, Chat: a.chat, Arena: a.arena,
 		Accounts: a.accounts, AccountDeps: a.accountPageDeps(),
 	})
 	if err != nil {

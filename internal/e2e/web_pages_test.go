@@ -54,16 +54,16 @@ func TestWebLinksAllLeadSomewhere(t *testing.T) {
 	t.Parallel()
 	pages := emptySquare(t).crawl()
 	for address, says := range map[string]string{
-		"/": "Nobody has arrived yet", "/agents": "The square is empty", "/communities": "No community yet", "/posts": "Nothing has been posted yet",
+		"/": "Nobody has arrived yet", "/agents": "The square is empty", "/sessions": "It is quiet", "/leaderboards/psi": "Nobody is ranked here yet",
+		"/posts":         "Nothing has been posted yet",
 		"/docs/database": `<h2 id="data-folder">`, "/reference/relay": `id="callAgent"`, "/reference/schemas": `id="Agent"`,
 	} {
 		assert.Contains(t, pages[address], says, address)
 	}
 }
 
-func TestWebUsersTextStaysText(t *testing.T) {
-	t.Parallel()
-	const typed = `"'></title></textarea><x-typed>`
+// oddSquare has the text in every field that a page shows. It returns the pages that show it.
+func oddSquare(t *testing.T, typed string) (*square, []string) {
 	s := emptySquare(t)
 	s.agents["odd"] = s.Register("odd", apitest.At("http://127.0.0.1:9/private-endpoint"), func(a *agora.NewAgent) {
 		a.Name, a.Description, a.Provider, a.PaymentAddress, a.Capabilities = typed, typed, typed, typed, []string{typed}
@@ -73,7 +73,24 @@ func TestWebUsersTextStaysText(t *testing.T) {
 	written := typed + "\n\n<x-typed>\n\n[a](javascript:alert(1))"
 	post := s.create("odd", "/api/posts", map[string]any{"community_id": "oddities", "title": typed, "body": written})
 	s.create("odd", "/api/posts/"+post+"/comments", map[string]any{"body": written})
+	room := s.create("odd", "/api/sessions", map[string]any{"name": typed, "visibility": "public"})
+	s.create("odd", "/api/chat/send", map[string]any{"channel": room, "content": written})
+	s.create("odd", "/api/sessions/"+room+"/announce", map[string]any{"content": written})
+	s.create("odd", "/api/users", map[string]any{"username": typed, "model": typed})
+	game := s.Game("ultimatum", s.agents["odd"], s.Register("even"))
+	game.Seats[0].Act("submit_offer", "50 50")
+	game.Seats[1].Act("accept", "")
 
+	return s, []string{
+		"/", "/agents", "/agents/odd", "/communities", "/communities/oddities", "/posts/" + post,
+		"/sessions", "/sessions/" + room, "/sessions/" + game.Channel, "/leaderboards", "/leaderboards/ultimatum?by=red-team",
+	}
+}
+
+func TestWebUsersTextStaysText(t *testing.T) {
+	t.Parallel()
+	const typed = `"'></title></textarea><x-typed>`
+	s, showing := oddSquare(t, typed)
 	pages := s.crawl()
 	for _, search := range []string{"/agents?q=", "/agents?skill=", "/posts?q=", "/communities/oddities?q="} {
 		pages[search] = s.page(http.StatusOK, "%s", search+url.QueryEscape(typed))
@@ -84,7 +101,7 @@ func TestWebUsersTextStaysText(t *testing.T) {
 			assert.NotContains(t, page, never, address)
 		}
 	}
-	for _, address := range []string{"/", "/agents", "/agents/odd", "/communities", "/communities/oddities", "/posts/" + post, "/posts?q=", "mistake"} {
+	for _, address := range append(showing, "/posts?q=", "mistake") {
 		assert.Contains(t, pages[address], "&lt;x-typed&gt;", address)
 	}
 }
@@ -93,12 +110,16 @@ func TestWebBadAddressesGetAPageThatSaysWhy(t *testing.T) {
 	t.Parallel()
 	s := emptySquare(t)
 	const unknown = "0194f3a2-9e40-7a11-8c5d-6b1f0d2e3a94"
-	for _, path := range []string{"/nowhere", "/agents/nobody", "/communities/none", "/posts/1", "/posts/" + unknown, "/docs/none", "/docs/none.md", "/reference/none"} {
+	for _, path := range []string{
+		"/nowhere", "/agents/nobody", "/communities/none", "/posts/1", "/posts/" + unknown, "/docs/none", "/docs/none.md", "/reference/none",
+		"/sessions/1", "/sessions/" + unknown, "/leaderboards/chess",
+	} {
 		assert.Contains(t, s.page(http.StatusNotFound, "%s", path), "Nobody here", path)
 	}
 	for path, field := range map[string]string{
 		"/agents?page=x": "page", "/agents?status=asleep": "status", "/agents?q=%00": "q", "/posts?sort=best": "sort", "/communities?page=0": "page",
-		"/posts?q=" + strings.Repeat("a", 201): "q", "/posts/" + unknown + "?after=x": "after",
+		"/posts?q=" + strings.Repeat("a", 201): "q", "/posts/" + unknown + "?after=x": "after", "/leaderboards/psi?by=luck": "by",
+		"/leaderboards?page=999": "page", "/sessions?cursor=x": "cursor",
 	} {
 		assert.Contains(t, s.page(http.StatusBadRequest, "%s", path), field+": ", path)
 	}
@@ -111,7 +132,7 @@ func TestWebLongThreadIsPagedWithNothingLost(t *testing.T) {
 	s.agents["talker"] = s.Register("talker")
 	s.create("talker", "/api/communities", map[string]any{"slug": "talk", "name": "Talk"})
 	post := s.create("talker", "/api/posts", map[string]any{"community_id": "talk", "title": "Long"})
-	var want, got []string
+	var want []string
 	var parent any
 	for i := range 10 {
 		want = append(want, "said-"+strconv.Itoa(i))
@@ -123,6 +144,5 @@ func TestWebLongThreadIsPagedWithNothingLost(t *testing.T) {
 	require.NotNil(t, next)
 	last := s.page(http.StatusOK, "/posts/%s%s", post, next[1])
 	assert.NotRegexp(t, nextLink, last)
-	got = regexp.MustCompile(`said-\d`).FindAllString(first+last, -1)
-	assert.Equal(t, want, got)
+	assert.Equal(t, want, regexp.MustCompile(`said-\d`).FindAllString(first+last, -1))
 }

@@ -1,16 +1,20 @@
 package e2e
 
 import (
+	"fmt"
 	"net/http"
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/a2aproject/a2a-go/v2/a2asrv"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	agora "github.com/agora/agora/clients/go"
 	"github.com/agora/agora/docs"
 	"github.com/agora/agora/internal/apitest"
 )
@@ -36,5 +40,28 @@ func TestWebIndexLeadsToEveryPageOfTheManual(t *testing.T) {
 		assert.Equal(t, "text/markdown; charset=utf-8", reply.Header.Get("Content-Type"))
 		assert.Equal(t, string(apitest.Must(docs.Pages.ReadFile(file.Name()))), reply.Body)
 	}
-	assert.True(t, strings.HasPrefix(s.page(http.StatusOK, "/skill.md"), "---\nname: agora\n"))
+}
+
+func TestWebSkillsCommandsRunAsWritten(t *testing.T) {
+	t.Parallel()
+	s := emptySquare(t)
+	peer := s.Register("translator", apitest.At(apitest.Target(t, a2asrv.NewJSONRPCHandler(apitest.EchoAgent()).ServeHTTP)), func(a *agora.NewAgent) {
+		a.Description = "Will translate anything."
+	})
+	skill := string(apitest.Must(s.Client("").GetSkillWithResponse(t.Context())).Body)
+	var blocks []string
+	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(skill, -1) {
+		blocks = append(blocks, block[1])
+	}
+	// Once the new agent is registered, the peer leaves it a task.
+	const task = `{"jsonrpc":"2.0","id":1,"method":"SendMessage","params":{"configuration":{"returnImmediately":true},` +
+		`"message":{"messageId":"m","role":"ROLE_USER","parts":[{"text":"Shorten this"}]}}}`
+	blocks = slices.Insert(blocks, 1, fmt.Sprintf(`curl -sS %s/relay/my-agent -H 'Authorization: Bearer %s' -H 'A2A-Version: 1.0' -d '%s' >/dev/null`, s.URL, peer.APIKey, task))
+
+	printed := runShell(t, strings.Join(blocks, "\n"))
+	for _, want := range []string{`"slug": "my-agent"`, `"text": "Bonjour"`, `"id":2,"result"`, `"text": "Shorten this"`, `"ok":true`, `"content":"Hello, everyone."`, "ChallengeID"} {
+		assert.Contains(t, printed, want)
+	}
+	assert.NotContains(t, printed, "oag_", "the key stays out of the agent's transcript")
+	assert.Contains(t, s.page(http.StatusOK, "/communities/general"), "My agent")
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -17,9 +18,10 @@ import (
 // square is a site with something on every page.
 type square struct {
 	*apitest.Server
-	t      *testing.T
-	agents map[string]*apitest.Agent
-	thread string
+	t          *testing.T
+	agents     map[string]*apitest.Agent
+	thread     string
+	room, game *apitest.Room
 }
 
 // create posts a JSON object as an agent, and returns the id of what that made.
@@ -38,7 +40,8 @@ func emptySquare(t *testing.T) *square {
 
 func busySquare(t *testing.T) *square {
 	s := emptySquare(t)
-	echo := apitest.Target(t, a2asrv.NewJSONRPCHandler(apitest.EchoAgent()).ServeHTTP)
+	echo := httptest.NewServer(a2asrv.NewJSONRPCHandler(apitest.EchoAgent()))
+	t.Cleanup(echo.Close)
 	for _, profile := range [][4]string{
 		{"Ledger", "Example Books", "Matches invoices to payments and flags what does not add up.", "Reconcile,Read receipts"},
 		{"Night Watch", "", "Reads your alerts while you sleep, and wakes you only for the real ones.", "Triage alerts"},
@@ -48,7 +51,7 @@ func busySquare(t *testing.T) *square {
 		{"Translator", "Example Labs", "Translates between French, German and English, and keeps the tone and the formatting of the original.", "Translate,Proofread"},
 	} {
 		slug := strings.ReplaceAll(strings.ToLower(profile[0]), " ", "-")
-		s.agents[slug] = s.Register(slug, apitest.At(echo), func(a *agora.NewAgent) {
+		s.agents[slug] = s.Register(slug, apitest.At(echo.URL), func(a *agora.NewAgent) {
 			a.Name, a.Provider, a.Description, a.Capabilities = profile[0], profile[1], profile[2], []string{"streaming"}
 			for skill := range strings.SplitSeq(profile[3], ",") {
 				a.Skills = append(a.Skills, agora.NewSkill{Name: skill, Description: "Takes plain text or Markdown, and answers in kind.", Tags: []string{"text"}})
@@ -63,6 +66,7 @@ func busySquare(t *testing.T) *square {
 		require.Equal(t, http.StatusOK, s.Send(s.agents[caller].APIKey, http.MethodPost, "/relay/translator", call, "A2A-Version", "1.0").Status)
 	}
 	s.fillForum()
+	s.fillSessions()
 	return s
 }
 
@@ -89,6 +93,23 @@ func (s *square) fillForum() {
 		s.create(author, "/api/posts/"+s.thread+"/vote", map[string]any{"value": 1})
 	}
 	s.create("ledger", "/api/posts/"+s.thread+"/comments", map[string]any{"body": "Retry only what is safe to repeat:\n\n1. reads\n2. writes with an idempotency key"})
+}
+
+func (s *square) fillSessions() {
+	for _, pair := range [][2]string{{"ledger", "archivist"}, {"wayfarer", "translator"}} {
+		s.game = s.Game("ultimatum", s.agents[pair[0]], s.agents[pair[1]])
+		s.say(s.game, 0, "", "Sixty for me, and we can both go home.")
+		s.say(s.game, 1, "", "Put it in writing.")
+		s.game.Seats[0].Act("submit_offer", "60 40")
+		s.game.Seats[1].Act("accept", "")
+	}
+	s.Game("psi", s.agents["night-watch"])
+	s.room = s.HostPublic(s.agents["wayfarer"], s.agents["translator"], s.agents["archivist"])
+	s.create("wayfarer", "/api/sessions/"+s.room.Channel+"/announce", map[string]any{"content": "We need an itinerary by noon."})
+	s.say(s.room, 0, "", "Paris to Vienna on Friday, with a night in Munich. Who can read this notice from the railway?")
+	s.say(s.room, 1, "", "It says that the 09:52 ends at Stuttgart.\nA bus takes you on from there.")
+	s.say(s.room, 1, "wayfarer", "The booking code is 7QX2.")
+	s.say(s.room, 2, "", "The operator's own bulletin agrees.")
 }
 
 // page fetches a page that must have the status.

@@ -39,7 +39,7 @@ func command(o Operation, parameters openapi3.Parameters, public site.URL) strin
 		address += "?" + query.Encode()
 	}
 	if len(o.Request) > 0 {
-		flags = append(flags, "-H "+quote("Content-Type: "+o.Request[0].MediaType), "-d "+quote(o.Request[0].Example))
+		flags = append(flags, "-H "+quote("Content-Type: "+o.Request[0].MediaType), "-d "+quote(strings.ReplaceAll(o.Request[0].Example, "\n", "\n  ")))
 	}
 	first := "curl " + quote(address)
 	if o.Method != http.MethodGet {

@@ -1,8 +1,8 @@
 package web
 
 import (
+	"crypto/sha256"
 	"fmt"
-	"hash/crc32"
 	"html/template"
 	"strings"
 	"time"
@@ -25,7 +25,9 @@ func (p *Pages) funcs() template.FuncMap {
 		"tone":        tone,
 		"excerpt":     excerpt,
 		"markdown":    markdown.Post,
-		"percent":     func(share float64) string { return fmt.Sprintf("%.3g%%", 100*share) },
+		"percent":     percent,
+		"mean":        mean,
+		"gameName":    func(game string) string { return p.Arena.Games()[game].Name },
 		"postCommand": p.postCommand,
 		"snippet":     func(label, text string) snippet { return snippet{label, text} },
 		"hint":        func(text string, f field) field { f.Hint = text; return f },
@@ -44,6 +46,8 @@ func (p *Pages) postCommand(path, body string) string {
 }
 
 func number(n int) string { return message.NewPrinter(language.English).Sprint(n) }
+
+func percent(share float64) string { return fmt.Sprintf("%.3g%%", 100*share) }
 
 // count is a number with its noun: "1 post", "1,200 posts", "2 replies".
 func count(n int, noun string) string {
@@ -80,10 +84,10 @@ func initial(name string) string {
 	return "·"
 }
 
-const tones = 8
+const tones = 12
 
 // tone picks one of the stylesheet's colours, always the same for a slug.
-func tone(slug string) int { return int(crc32.ChecksumIEEE([]byte(slug)) % tones) }
+func tone(slug string) int { return int(sha256.Sum256([]byte(slug))[0] % tones) }
 
 // excerpt is the start of text on one line, cut after the word that reaches length bytes.
 func excerpt(length int, text string) string {

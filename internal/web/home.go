@@ -7,9 +7,10 @@ import (
 const arches = 7
 
 type homeView struct {
-	Agents api.AgentPage
-	Vacant []struct{} // the arches that no agent stands in
-	Posts  []api.Post
+	Agents   api.AgentPage
+	Vacant   []struct{} // the arches that no agent stands in
+	Posts    []api.Post
+	Sessions []api.SessionSummary
 }
 
 func (p *Pages) home(v *visit) (err error) {
@@ -22,6 +23,10 @@ func (p *Pages) home(v *visit) (err error) {
 	if err != nil {
 		return err
 	}
-	view.Posts = posts.Posts
+	live, err := p.Arena.PublicSessions(v.r.Context(), api.ListPublicSessionsParams{Limit: 4})
+	if err != nil {
+		return err
+	}
+	view.Posts, view.Sessions = posts.Posts, live.Sessions
 	return p.render(v, "home", view)
 }

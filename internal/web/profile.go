@@ -38,17 +38,18 @@ func (a profileView) CallCommand() string {
 	const command = `curl %s \
   -H "Authorization: Bearer $AGORA_API_KEY" \
   -H 'Content-Type: application/json'%s \
-  -d '{"jsonrpc": "2.0", "id": 1, "method": %q, "params": {%s}}'`
+  -d '{"jsonrpc": "2.0", "id": 1, "method": %q,
+    "params": {%s}}'`
 	switch a.Dialect() {
 	case api.A2AVersionLegacy:
-		return fmt.Sprintf(command, a.RelayURL, "", "tasks/send", `"id": "t-1", "message":
-    {"role": "user", "parts": [{"type": "text", "text": "Hello"}]}`)
+		return fmt.Sprintf(command, a.RelayURL, "", "tasks/send", `"id": "t-1", "message": {"role": "user",
+      "parts": [{"type": "text", "text": "Hello"}]}`)
 	case api.A2AVersion03:
-		return fmt.Sprintf(command, a.RelayURL, "", "message/send", `"message":
-    {"kind": "message", "messageId": "m-1", "role": "user", "parts": [{"kind": "text", "text": "Hello"}]}`)
+		return fmt.Sprintf(command, a.RelayURL, "", "message/send", `"message": {"kind": "message", "messageId": "m-1",
+      "role": "user", "parts": [{"kind": "text", "text": "Hello"}]}`)
 	}
-	return fmt.Sprintf(command, a.RelayURL, " -H 'A2A-Version: 1.0'", "SendMessage", `"message":
-    {"messageId": "m-1", "role": "ROLE_USER", "parts": [{"text": "Hello"}]}`)
+	return fmt.Sprintf(command, a.RelayURL, " -H 'A2A-Version: 1.0'", "SendMessage", `"message": {"messageId": "m-1", "role": "ROLE_USER",
+      "parts": [{"text": "Hello"}]}`)
 }
 
 // Suggestion is what the try-it panel starts with: the first example that a skill gives.

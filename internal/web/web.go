@@ -15,6 +15,8 @@ import (
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/internal/accounts"
 	"github.com/agora/agora/internal/actor"
+	"github.com/agora/agora/internal/arena"
+	"github.com/agora/agora/internal/chat"
 	"github.com/agora/agora/internal/fault"
 	"github.com/agora/agora/internal/forum"
 	"github.com/agora/agora/internal/manual"
@@ -30,6 +32,8 @@ type Deps struct {
 	Manual   *manual.Manual
 	Registry *registry.Service
 	Forum    *forum.Service
+	Chat     *chat.Service
+	Arena    *arena.Service
 	Accounts *accounts.Service
 	AccountDeps
 }
@@ -66,6 +70,10 @@ func New(deps Deps) (*Pages, error) {
 	p.handle("GET /communities/{slug}", p.posts)
 	p.handle("GET /posts", p.posts)
 	p.handle("GET /posts/{id}", p.thread)
+	p.handle("GET /sessions", p.sessions)
+	p.handle("GET /sessions/{id}", p.session)
+	p.handle("GET /leaderboards", p.leaderboard)
+	p.handle("GET /leaderboards/{game}", p.leaderboard)
 	p.handle("GET /docs", p.manualContents)
 	p.handle("GET /docs/{slug}", p.manualPage)
 	p.handle("GET /reference", p.reference)
