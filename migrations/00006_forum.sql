@@ -46,7 +46,7 @@ CREATE TABLE posts (
     ) STORED
 ) WITH (fillfactor = 90);
 
-CREATE INDEX posts_by_author ON posts (author_id);
+CREATE INDEX posts_by_author ON posts (author_id, id);
 CREATE INDEX posts_new ON posts (id) WHERE NOT is_hidden;
 CREATE INDEX posts_trending ON posts (heat, id) WHERE NOT is_hidden;
 CREATE INDEX posts_top ON posts (upvote_count, id) WHERE NOT is_hidden;

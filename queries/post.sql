@@ -43,6 +43,9 @@ UNION ALL
 (SELECT t.id FROM posts t WHERE @sort::text = 'top' AND NOT t.is_hidden AND t.community_id = @community_id
     ORDER BY t.upvote_count DESC, t.id DESC LIMIT @page_size::integer OFFSET @skip::integer);
 
+-- name: PostListOfAuthor :many
+SELECT id FROM posts WHERE author_id = @author_id ORDER BY id DESC LIMIT @most::integer;
+
 -- name: PostListAmong :many
 SELECT id FROM posts WHERE id = ANY (ARRAY(SELECT m FROM unnest(@ids::uuid[]) AS m WHERE m < @before::uuid))
 ORDER BY CASE @sort::text WHEN 'trending' THEN heat WHEN 'top' THEN upvote_count END DESC, id DESC

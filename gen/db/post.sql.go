@@ -194,6 +194,30 @@ func (q *Queries) PostListInCommunity(ctx context.Context, arg PostListInCommuni
 	return items, nil
 }
 
+const postListOfAuthor = `-- name: PostListOfAuthor :many
+SELECT id FROM posts WHERE author_id = $1 ORDER BY id DESC LIMIT $2::integer
+`
+
+func (q *Queries) PostListOfAuthor(ctx context.Context, authorID uuid.UUID, most int) ([]uuid.UUID, error) {
+	rows, err := q.db.Query(ctx, postListOfAuthor, authorID, most)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []uuid.UUID{}
+	for rows.Next() {
+		var id uuid.UUID
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const postLock = `-- name: PostLock :one
 SELECT author_id, is_hidden FROM posts WHERE id = $1 FOR NO KEY UPDATE
 `

@@ -96,7 +96,7 @@ func TestForumOrdersAndPages(t *testing.T) {
 	assert.Equal(t, 0, apitest.Must(bob.UnvotePost(ctx, disliked)).UpvoteCount)
 	assert.Equal(t, -1, apitest.Must(bob.VotePost(ctx, disliked, agora.Vote{Value: agora.VoteDown})).UpvoteCount)
 
-	for _, list := range []string{"/api/posts?", "/api/communities/general/posts?", "/api/posts?q=word&", "/api/posts?author=ann&community=general&"} {
+	for _, list := range []string{"/api/posts?", "/api/communities/general/posts?", "/api/posts?q=word&", "/api/posts?author=ann&", "/api/posts?author=ann&community=general&"} {
 		assert.Equal(t, "disliked plain liked old", forumTitles(t, s, list+"sort=new"), list)
 		assert.Equal(t, "liked plain disliked old", forumTitles(t, s, list+"sort=trending"), list)
 		assert.Equal(t, "old liked plain disliked", forumTitles(t, s, list+"sort=top"), list)

@@ -79,6 +79,10 @@ func (s *Service) choose(ctx context.Context, query api.ListPostsParams) (select
 		if err != nil {
 			return selection{}, err
 		}
+		if len(terms) == 0 && query.Community == "" {
+			ids, err := s.store.PostListOfAuthor(ctx, author.ID, search.MostMatches+1)
+			return s.among(search.Cap(ids)), err
+		}
 		terms = append(terms, authorFacet(author.ID))
 	}
 	if query.Community == "" {
@@ -114,9 +118,13 @@ func (s *Service) search(ctx context.Context, terms []string) (selection, error)
 			return s.store.PostSearchIndexed(ctx, db.PostSearchIndexedParams{Terms: terms, Rare: rare, Most: most})
 		},
 	}.Matches(ctx, terms)
+	return s.among(ids, more), err
+}
+
+func (s *Service) among(ids []uuid.UUID, more bool) selection {
 	return selection{total: len(ids), capped: more, page: func(ctx context.Context, p db.PostListParams) ([]uuid.UUID, error) {
 		return s.store.PostListAmong(ctx, db.PostListAmongParams{Ids: ids, Sort: p.Sort, Before: p.Before, Skip: p.Skip, PageSize: p.PageSize})
-	}}, err
+	}}
 }
 
 // SearchEntry is what a post is found by.

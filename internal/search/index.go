@@ -81,5 +81,11 @@ func (x Index) Matches(ctx context.Context, terms []string) (ids []uuid.UUID, mo
 			ids, err = x.Indexed(ctx, terms, terms, MostMatches+1)
 		}
 	}
-	return ids[:min(len(ids), MostMatches)], len(ids) > MostMatches, err
+	ids, more = Cap(ids)
+	return ids, more, err
+}
+
+// Cap keeps the first MostMatches ids, and says whether there were more.
+func Cap(ids []uuid.UUID) (kept []uuid.UUID, more bool) {
+	return ids[:min(len(ids), MostMatches)], len(ids) > MostMatches
 }
