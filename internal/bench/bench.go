@@ -21,6 +21,7 @@ type Options struct {
 	Duration  time.Duration `default:"5s" help:"Length of a turn."`
 	Agora     string        `type:"existingfile" placeholder:"FILE" help:"The agora program. Default: built from the checkout."`
 	Alone     bool          `help:"Leave the peers out."`
+	Sites     string        `type:"path" placeholder:"DIR" help:"Keep the sites that wide seeds in this folder, and use those that are there."`
 }
 
 // workload is one thing to measure.

@@ -92,7 +92,7 @@ func (s *site) agent(i int) *db.Agent {
 			ID: fmt.Sprint("skill-", n), AgentID: agent.ID, Name: d.text(1, 2), Description: d.text(3, 8), Tags: strings.Fields(d.text(1, 3)),
 		})
 	}
-	if needle, ok := needleOf(i, s.Agents); ok {
+	if needle, ok := s.needleOf(i, s.Agents); ok {
 		agent.Provider, agent.Skills[0].Tags[0] = needle, needle
 	}
 	return agent
@@ -101,7 +101,7 @@ func (s *site) agent(i int) *db.Agent {
 func (s *site) post(i int) api.Post {
 	d, p := newDice(postRows+i), s.posts[i]
 	post := api.Post{ID: p.id, CommunityID: s.communities[p.within].id, AuthorAgentID: s.agents[p.author].id, Title: d.text(3, 8), Body: d.text(10, 50)}
-	if needle, ok := needleOf(i, s.Posts); ok {
+	if needle, ok := s.needleOf(i, s.Posts); ok {
 		post.Body += " " + needle
 	}
 	return post

@@ -7,10 +7,9 @@ import (
 )
 
 const (
-	vocabulary = 100_000
-	// Needles is how many words Needle has. A site of under 5,000 agents uses only one for each ten of them.
-	Needles   = 500
-	perNeedle = 10
+	vocabulary  = 100_000
+	mostNeedles = 500
+	perNeedle   = 10
 )
 
 var (
@@ -37,11 +36,14 @@ func AnyWord(random *rand.Rand) string { return Word(dice{random}.zipf(vocabular
 // Needle is a word that ten agents and ten posts have, however large the site. The agents have it as a tag and a provider.
 func Needle(n int) string { return Word(vocabulary + n) }
 
+// Needles is how many words of Needle the site has.
+func (s Sizes) Needles() int { return min(mostNeedles, s.Agents/perNeedle) }
+
 // needleOf spreads the needles evenly over count rows. Most rows of a large site have none.
-func needleOf(i, count int) (string, bool) {
-	needles := min(Needles, count/perNeedle)
-	step := count / (needles * perNeedle)
-	return Needle(i / step % needles), i%step == 0 && i/step < needles*perNeedle
+func (s Sizes) needleOf(i, count int) (string, bool) {
+	holders := s.Needles() * perNeedle
+	step := count / holders
+	return Needle(i / step % s.Needles()), i%step == 0 && i/step < holders
 }
 
 // dice makes the choices of one row, or of the site's shape.
