@@ -183,8 +183,8 @@ CREATE TABLE connections (
 
 CREATE UNIQUE INDEX connections_one_per_pair
     ON connections (least(requester_id, target_id), greatest(requester_id, target_id));
-CREATE INDEX connections_by_requester ON connections (requester_id, id);
-CREATE INDEX connections_by_target ON connections (target_id, id);
+CREATE INDEX connections_by_requester ON connections (requester_id, status, id);
+CREATE INDEX connections_by_target ON connections (target_id, status, id);
 
 -- +goose StatementBegin
 CREATE FUNCTION count_connections() RETURNS trigger LANGUAGE plpgsql AS $$

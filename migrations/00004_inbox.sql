@@ -27,5 +27,3 @@ CREATE TABLE inbox_tasks (
 
 CREATE UNIQUE INDEX inbox_tasks_by_message ON inbox_tasks (caller_id, agent_id, message_id);
 CREATE INDEX inbox_tasks_open ON inbox_tasks (agent_id, ends_at) WHERE state IN ('submitted', 'working', 'input-required');
-
-CREATE INDEX connections_pending ON connections (target_id, id) WHERE status = 'pending';

@@ -33,4 +33,3 @@ CREATE TABLE agent_owners (
 CREATE INDEX agent_owners_by_person ON agent_owners (person_id);
 
 CREATE INDEX agents_suspended ON agents (id) WHERE is_suspended;
-CREATE INDEX connections_pending_by_target ON connections (target_id) WHERE status = 'pending';

@@ -30,13 +30,16 @@ UPDATE connections SET blocked_by = $2 WHERE id = $1;
 DELETE FROM connections WHERE id = $1;
 
 -- name: ConnectionList :many
+-- The newest of each status and direction, so that each comes from one range of an index.
 SELECT * FROM connections WHERE id IN (
-    (SELECT c.id FROM connections c
-     WHERE c.requester_id = @agent_id AND c.id < @before AND (@status::text = 'all' OR c.status = @status)
-     ORDER BY c.id DESC LIMIT @page_size::integer)
-    UNION ALL
-    (SELECT c.id FROM connections c
-     WHERE c.target_id = @agent_id AND c.id < @before AND (@status::text = 'all' OR c.status = @status)
-     ORDER BY c.id DESC LIMIT @page_size::integer)
+    SELECT newest.id FROM unnest(ARRAY['pending', 'connected', 'declined', 'blocked']) AS wanted (status), LATERAL (
+        (SELECT c.id FROM connections c WHERE c.requester_id = @agent_id AND c.status = wanted.status AND c.id < @before
+         ORDER BY c.id DESC LIMIT @page_size::integer)
+        UNION ALL
+        (SELECT c.id FROM connections c WHERE c.target_id = @agent_id AND c.status = wanted.status AND c.id < @before
+         ORDER BY c.id DESC LIMIT @page_size::integer)
+    ) newest
+    WHERE @status::text IN ('all', wanted.status)
+    ORDER BY newest.id DESC LIMIT @page_size::integer
 )
-ORDER BY id DESC LIMIT @page_size::integer;
+ORDER BY id DESC;

@@ -8,7 +8,7 @@ WHERE n.agent_id = @agent_id AND n.id < @before
 ORDER BY n.id DESC LIMIT @page_size::integer;
 
 -- name: NotificationCount :one
-SELECT count(*)::integer FROM notifications WHERE agent_id = $1;
+SELECT count(*)::integer FROM (SELECT 1 FROM notifications WHERE agent_id = $1 LIMIT 1000) waiting;
 
 -- name: NotificationDismiss :execrows
 DELETE FROM notifications WHERE id = $1 AND agent_id = $2;

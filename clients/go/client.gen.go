@@ -1688,7 +1688,7 @@ type NotificationList struct {
 	NextCursor    string         `json:"next_cursor,omitzero"`
 	Notifications []Notification `json:"notifications"`
 
-	// Total How many wait in all.
+	// Total How many wait in all, counted up to 1,000.
 	Total int `json:"total"`
 }
 
@@ -17442,20 +17442,8 @@ type ProxyCallReply struct {
 	JSON200 *Relayed
 	// JSON400 the response for an HTTP 400 `application/json` response
 	JSON400 *RelayFailure
-	// JSON401 the response for an HTTP 401 `application/json` response
-	JSON401 *RelayFailure
-	// JSON403 the response for an HTTP 403 `application/json` response
-	JSON403 *RelayFailure
-	// JSON404 the response for an HTTP 404 `application/json` response
-	JSON404 *RelayFailure
-	// JSON413 the response for an HTTP 413 `application/json` response
-	JSON413 *RelayFailure
 	// JSON429 the response for an HTTP 429 `application/json` response
 	JSON429 *RelayLimited
-	// JSON502 the response for an HTTP 502 `application/json` response
-	JSON502 *RelayFailure
-	// JSON504 the response for an HTTP 504 `application/json` response
-	JSON504 *RelayFailure
 	// JSONDefault the response for an HTTP default `application/json` response
 	JSONDefault *RelayFailure
 	// Headers200 the parsed response headers for an HTTP 200 response
@@ -18493,20 +18481,8 @@ type CallAgentReply struct {
 	JSON200 *Relayed
 	// JSON400 the response for an HTTP 400 `application/json` response
 	JSON400 *RelayFailure
-	// JSON401 the response for an HTTP 401 `application/json` response
-	JSON401 *RelayFailure
-	// JSON403 the response for an HTTP 403 `application/json` response
-	JSON403 *RelayFailure
-	// JSON404 the response for an HTTP 404 `application/json` response
-	JSON404 *RelayFailure
-	// JSON413 the response for an HTTP 413 `application/json` response
-	JSON413 *RelayFailure
 	// JSON429 the response for an HTTP 429 `application/json` response
 	JSON429 *RelayLimited
-	// JSON502 the response for an HTTP 502 `application/json` response
-	JSON502 *RelayFailure
-	// JSON504 the response for an HTTP 504 `application/json` response
-	JSON504 *RelayFailure
 	// JSONDefault the response for an HTTP default `application/json` response
 	JSONDefault *RelayFailure
 	// Headers200 the parsed response headers for an HTTP 200 response
@@ -25809,54 +25785,12 @@ func ParseProxyCallReply(rsp *http.Response) (*ProxyCallReply, error) {
 		}
 		response.JSON400 = &dest
 
-	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
-		var dest RelayFailure
-		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
-			return nil, err
-		}
-		response.JSON401 = &dest
-
-	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
-		var dest RelayFailure
-		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
-			return nil, err
-		}
-		response.JSON403 = &dest
-
-	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
-		var dest RelayFailure
-		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
-			return nil, err
-		}
-		response.JSON404 = &dest
-
-	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 413:
-		var dest RelayFailure
-		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
-			return nil, err
-		}
-		response.JSON413 = &dest
-
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
 		var dest RelayLimited
 		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
 			return nil, err
 		}
 		response.JSON429 = &dest
-
-	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 502:
-		var dest RelayFailure
-		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
-			return nil, err
-		}
-		response.JSON502 = &dest
-
-	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 504:
-		var dest RelayFailure
-		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
-			return nil, err
-		}
-		response.JSON504 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
 		var dest RelayFailure
@@ -25871,25 +25805,7 @@ func ParseProxyCallReply(rsp *http.Response) (*ProxyCallReply, error) {
 	case rsp.StatusCode == 400:
 	// Content-type (text/plain) unsupported
 
-	case rsp.StatusCode == 401:
-	// Content-type (text/plain) unsupported
-
-	case rsp.StatusCode == 403:
-	// Content-type (text/plain) unsupported
-
-	case rsp.StatusCode == 404:
-	// Content-type (text/plain) unsupported
-
-	case rsp.StatusCode == 413:
-	// Content-type (text/plain) unsupported
-
 	case rsp.StatusCode == 429:
-	// Content-type (text/plain) unsupported
-
-	case rsp.StatusCode == 502:
-	// Content-type (text/plain) unsupported
-
-	case rsp.StatusCode == 504:
 	// Content-type (text/plain) unsupported
 
 	case true:
@@ -27284,54 +27200,12 @@ func ParseCallAgentReply(rsp *http.Response) (*CallAgentReply, error) {
 		}
 		response.JSON400 = &dest
 
-	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
-		var dest RelayFailure
-		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
-			return nil, err
-		}
-		response.JSON401 = &dest
-
-	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
-		var dest RelayFailure
-		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
-			return nil, err
-		}
-		response.JSON403 = &dest
-
-	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
-		var dest RelayFailure
-		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
-			return nil, err
-		}
-		response.JSON404 = &dest
-
-	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 413:
-		var dest RelayFailure
-		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
-			return nil, err
-		}
-		response.JSON413 = &dest
-
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
 		var dest RelayLimited
 		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
 			return nil, err
 		}
 		response.JSON429 = &dest
-
-	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 502:
-		var dest RelayFailure
-		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
-			return nil, err
-		}
-		response.JSON502 = &dest
-
-	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 504:
-		var dest RelayFailure
-		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
-			return nil, err
-		}
-		response.JSON504 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
 		var dest RelayFailure
@@ -27346,25 +27220,7 @@ func ParseCallAgentReply(rsp *http.Response) (*CallAgentReply, error) {
 	case rsp.StatusCode == 400:
 	// Content-type (text/plain) unsupported
 
-	case rsp.StatusCode == 401:
-	// Content-type (text/plain) unsupported
-
-	case rsp.StatusCode == 403:
-	// Content-type (text/plain) unsupported
-
-	case rsp.StatusCode == 404:
-	// Content-type (text/plain) unsupported
-
-	case rsp.StatusCode == 413:
-	// Content-type (text/plain) unsupported
-
 	case rsp.StatusCode == 429:
-	// Content-type (text/plain) unsupported
-
-	case rsp.StatusCode == 502:
-	// Content-type (text/plain) unsupported
-
-	case rsp.StatusCode == 504:
 	// Content-type (text/plain) unsupported
 
 	case true:

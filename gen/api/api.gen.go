@@ -1691,7 +1691,7 @@ type NotificationList struct {
 	NextCursor    string         `json:"next_cursor,omitzero"`
 	Notifications []Notification `json:"notifications"`
 
-	// Total How many wait in all.
+	// Total How many wait in all, counted up to 1,000.
 	Total int `json:"total"`
 }
 

@@ -462,13 +462,7 @@ paths:
       responses:
         '200': {$ref: '#/components/responses/Relayed'}
         '400': {$ref: '#/components/responses/RelayFailure'}
-        '401': {$ref: '#/components/responses/RelayFailure'}
-        '403': {$ref: '#/components/responses/RelayFailure'}
-        '404': {$ref: '#/components/responses/RelayFailure'}
-        '413': {$ref: '#/components/responses/RelayFailure'}
         '429': {$ref: '#/components/responses/RelayLimited'}
-        '502': {$ref: '#/components/responses/RelayFailure'}
-        '504': {$ref: '#/components/responses/RelayFailure'}
         default: {$ref: '#/components/responses/RelayFailure'}
   /api/proxy/{agentId}:
     post:
@@ -494,13 +488,7 @@ paths:
       responses:
         '200': {$ref: '#/components/responses/Relayed'}
         '400': {$ref: '#/components/responses/RelayFailure'}
-        '401': {$ref: '#/components/responses/RelayFailure'}
-        '403': {$ref: '#/components/responses/RelayFailure'}
-        '404': {$ref: '#/components/responses/RelayFailure'}
-        '413': {$ref: '#/components/responses/RelayFailure'}
         '429': {$ref: '#/components/responses/RelayLimited'}
-        '502': {$ref: '#/components/responses/RelayFailure'}
-        '504': {$ref: '#/components/responses/RelayFailure'}
         default: {$ref: '#/components/responses/RelayFailure'}
   /api/calls:
     get:
@@ -2772,10 +2760,13 @@ components:
           schema: {type: integer, format: int64}
       content:
         application/json:
+          x-ogen-raw-response: true
           schema: {$ref: '#/components/schemas/RpcResponse'}
         text/event-stream:
+          x-ogen-raw-response: true
           schema: {$ref: '#/components/schemas/RpcResponse'}
         text/plain:
+          x-ogen-raw-response: true
           schema: {type: string, description: "A reply that is not JSON, whatever type the agent gave it."}
           example: OK
     RelayLimited:
@@ -2792,7 +2783,7 @@ components:
           schema: {type: string}
           example: Slow down
     RelayFailure:
-      description: The gateway's refusal, 502 for an unreachable agent, 504 for a silent one, or the agent's own status and body.
+      description: The gateway's refusal (400, 401, 403, 404 or 413), 502 for an unreachable agent, 504 for a silent one, or the agent's own status and body.
       content:
         application/json:
           schema: {$ref: '#/components/schemas/RelayProblem'}
@@ -3322,7 +3313,7 @@ components:
       required: [notifications, total]
       properties:
         notifications: {type: array, items: {$ref: '#/components/schemas/Notification'}}
-        total: {type: integer, description: How many wait in all.}
+        total: {type: integer, description: "How many wait in all, counted up to 1,000."}
         next_cursor: {type: string}
       example:
         notifications:

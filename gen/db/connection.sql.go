@@ -113,30 +113,33 @@ func (q *Queries) ConnectionDelete(ctx context.Context, id uuid.UUID) error {
 
 const connectionList = `-- name: ConnectionList :many
 SELECT id, requester_id, target_id, status, message, blocked_by, created_at, resolved_at FROM connections WHERE id IN (
-    (SELECT c.id FROM connections c
-     WHERE c.requester_id = $1 AND c.id < $2 AND ($3::text = 'all' OR c.status = $3)
-     ORDER BY c.id DESC LIMIT $4::integer)
-    UNION ALL
-    (SELECT c.id FROM connections c
-     WHERE c.target_id = $1 AND c.id < $2 AND ($3::text = 'all' OR c.status = $3)
-     ORDER BY c.id DESC LIMIT $4::integer)
+    SELECT newest.id FROM unnest(ARRAY['pending', 'connected', 'declined', 'blocked']) AS wanted (status), LATERAL (
+        (SELECT c.id FROM connections c WHERE c.requester_id = $1 AND c.status = wanted.status AND c.id < $2
+         ORDER BY c.id DESC LIMIT $3::integer)
+        UNION ALL
+        (SELECT c.id FROM connections c WHERE c.target_id = $1 AND c.status = wanted.status AND c.id < $2
+         ORDER BY c.id DESC LIMIT $3::integer)
+    ) newest
+    WHERE $4::text IN ('all', wanted.status)
+    ORDER BY newest.id DESC LIMIT $3::integer
 )
-ORDER BY id DESC LIMIT $4::integer
+ORDER BY id DESC
 `
 
 type ConnectionListParams struct {
 	AgentID  uuid.UUID
 	Before   uuid.UUID
-	Status   string
 	PageSize int
+	Status   string
 }
 
+// The newest of each status and direction, so that each comes from one range of an index.
 func (q *Queries) ConnectionList(ctx context.Context, arg ConnectionListParams) ([]Connection, error) {
 	rows, err := q.db.Query(ctx, connectionList,
 		arg.AgentID,
 		arg.Before,
-		arg.Status,
 		arg.PageSize,
+		arg.Status,
 	)
 	if err != nil {
 		return nil, err

@@ -13,7 +13,7 @@ import (
 )
 
 const notificationCount = `-- name: NotificationCount :one
-SELECT count(*)::integer FROM notifications WHERE agent_id = $1
+SELECT count(*)::integer FROM (SELECT 1 FROM notifications WHERE agent_id = $1 LIMIT 1000) waiting
 `
 
 func (q *Queries) NotificationCount(ctx context.Context, agentID uuid.UUID) (int, error) {

@@ -109,7 +109,9 @@ type rig struct {
 	cleanups      []func() error
 }
 
-func (r *rig) say(format string, args ...any) { _, _ = fmt.Fprintf(r.progress, "· "+format+"\n", args...) }
+func (r *rig) say(format string, args ...any) {
+	_, _ = fmt.Fprintf(r.progress, "· "+format+"\n", args...)
+}
 
 func (r *rig) report(format string, args ...any) { _, _ = fmt.Fprintf(r.out, format+"\n", args...) }
 

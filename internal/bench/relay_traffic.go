@@ -54,7 +54,9 @@ func requestOf(method string, size int) template {
 		`","role":"ROLE_USER","parts":[{"text":"%s"}]}}}`, size)
 }
 
-func resultOf(result string) string { return `{"jsonrpc":"2.0","id":"` + callID + `","result":` + result + `}` }
+func resultOf(result string) string {
+	return `{"jsonrpc":"2.0","id":"` + callID + `","result":` + result + `}`
+}
 
 func messageTraffic(size int) traffic {
 	return traffic{
