@@ -23,17 +23,21 @@ import (
 )
 
 const (
-	drainTimeout = 25 * time.Second
-	feedTimeout  = 10 * time.Second
+	drainTimeout  = 25 * time.Second
+	headerTimeout = 10 * time.Second
+	feedTimeout   = 10 * time.Second
 )
 
 // App is one running replica.
 type App struct {
 	Site site.URL
 	Addr netip.AddrPort
+	// MetricsAddr is valid if metrics are served.
+	MetricsAddr netip.AddrPort
 
 	config    Config
 	log       *slog.Logger
+	listening []netip.AddrPort
 	store     *store.Store
 	secret    secret.Secret
 	guard     *outbound.Guard
@@ -74,6 +78,10 @@ func (a *App) start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	metricsListener, err := a.listenForMetrics(ctx)
+	if err != nil {
+		return err
+	}
 	if err := a.openDatabase(ctx); err != nil {
 		return err
 	}
@@ -86,17 +94,28 @@ func (a *App) start(ctx context.Context) error {
 	if err := a.startWorkers(ctx); err != nil {
 		return err
 	}
+	if metricsListener != nil {
+		a.serveMetrics(metricsListener)
+	}
 	a.serve(listener, drain)
 	return nil
 }
 
-func (a *App) listen(ctx context.Context) (net.Listener, error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", a.config.Listen)
+func (a *App) bind(ctx context.Context, address, flag string) (net.Listener, netip.AddrPort, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if err != nil {
-		return nil, fmt.Errorf("%w; choose another address with --listen", err)
+		return nil, netip.AddrPort{}, fmt.Errorf("%w; choose another address with %s", err, flag)
 	}
 	a.onStop(func() error { _ = listener.Close(); return nil }) // already closed if it was served
-	a.Addr = listener.Addr().(*net.TCPAddr).AddrPort()
+	bound := listener.Addr().(*net.TCPAddr).AddrPort()
+	a.listening = append(a.listening, bound)
+	return listener, bound, nil
+}
+
+func (a *App) listen(ctx context.Context) (listener net.Listener, err error) {
+	if listener, a.Addr, err = a.bind(ctx, a.config.Listen, "--listen"); err != nil {
+		return nil, err
+	}
 	switch {
 	case a.config.PublicURL != "":
 		if a.Site, err = site.Parse(a.config.PublicURL); err != nil {
@@ -155,12 +174,15 @@ func (a *App) startWorkers(ctx context.Context) error {
 func (a *App) serve(listener net.Listener, drain func()) {
 	server := &http.Server{
 		Handler:           a.router,
-		ReadHeaderTimeout: 10 * time.Second,
+		Protocols:         new(http.Protocols),
+		ReadHeaderTimeout: headerTimeout,
 		ReadTimeout:       time.Minute, // net/http lifts it once the body is read, so streams outlast it
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(a.log.Handler(), slog.LevelWarn),
 	}
+	server.Protocols.SetHTTP1(true)
+	server.Protocols.SetUnencryptedHTTP2(true)
 	served := make(chan error, 1)
 	go func() { served <- server.Serve(listener) }()
 	a.onStop(func() error {

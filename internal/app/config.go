@@ -14,6 +14,7 @@ import (
 type Config struct {
 	Database
 	Listen         string `default:"127.0.0.1:8080" help:"Address to listen on."`
+	MetricsListen  string `placeholder:"ADDR" help:"Loopback address for Prometheus metrics and pprof, such as 127.0.0.1:9090. Off by default."`
 	PublicURL      string `placeholder:"URL" help:"Base of every URL that Agora gives out. Defaults to the listen address."`
 	AllowTargets   Ranges `placeholder:"CIDR,…" help:"Private ranges that agents may live in."`
 	TrustedProxies Ranges `placeholder:"CIDR,…" help:"Proxies whose X-Forwarded-For is believed."`

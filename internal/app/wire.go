@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"fmt"
-	"net/netip"
 	"time"
 
 	"github.com/agora/agora/internal/batch"
@@ -34,7 +33,7 @@ type services struct {
 func (a *App) wire() error {
 	a.router = httpapi.NewRouter(a.log, a.Site, a.config.TrustedProxies)
 	a.guard = outbound.NewGuard(outbound.Policy{
-		Ranges: a.config.AllowTargets, Endpoints: a.config.Endpoints, Own: []netip.AddrPort{a.Addr}, Site: a.Site, Resolver: a.config.Resolver,
+		Ranges: a.config.AllowTargets, Endpoints: a.config.Endpoints, Own: a.listening, Site: a.Site, Resolver: a.config.Resolver,
 	})
 	for _, wireArea := range []func() error{
 		a.wireRegistry, a.wireCards, a.wireInbox, a.wireRelay, a.wireChat, a.wireArena, a.wireForum, a.wireAccounts, a.wireTools, a.wireMCP, a.wireWeb,

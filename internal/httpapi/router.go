@@ -9,6 +9,9 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/agora/agora/internal/actor"
 	"github.com/agora/agora/internal/contract"
@@ -30,13 +33,14 @@ type Router struct {
 	mux            *http.ServeMux
 	mounted        map[string]bool
 	pages          Endpoint
+	requests       *prometheus.HistogramVec
 }
 
 // NewRouter returns a router with nothing mounted.
 func NewRouter(log *slog.Logger, public site.URL, trustedProxies []netip.Prefix) *Router {
 	rt := &Router{
 		log: log, contract: contract.Load(), trustedProxies: trustedProxies, crossOrigin: http.NewCrossOriginProtection(),
-		authenticators: map[string]Authenticator{}, mux: http.NewServeMux(), mounted: map[string]bool{},
+		authenticators: map[string]Authenticator{}, mux: http.NewServeMux(), mounted: map[string]bool{}, requests: newRequestMetrics(),
 	}
 	_ = rt.crossOrigin.AddTrustedOrigin(string(public)) // site.Parse has checked that it is an origin
 	rt.mux.HandleFunc("/", rt.serve(rt.outsideContract))
@@ -74,7 +78,8 @@ var (
 )
 
 func (rt *Router) serve(endpoint Endpoint) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
+	return func(plain http.ResponseWriter, r *http.Request) {
+		w := &observed{ResponseWriter: plain, router: rt, request: r, started: time.Now()}
 		header := w.Header()
 		header[fault.RequestIDHeader] = []string{store.NewID().String()}
 		header["X-Content-Type-Options"] = noSniff
@@ -86,6 +91,7 @@ func (rt *Router) serve(endpoint Endpoint) http.HandlerFunc {
 		if err != nil {
 			fault.Write(rt.log, w, r, err)
 		}
+		w.report(http.StatusOK)
 	}
 }
 

@@ -51,6 +51,9 @@ func Open(ctx context.Context, url string, log *slog.Logger) (*Store, error) {
 // Close waits for running queries and closes the connections.
 func (s *Store) Close() { s.pool.Close() }
 
+// PoolStat is the state of the connection pool.
+func (s *Store) PoolStat() *pgxpool.Stat { return s.pool.Stat() }
+
 // NewID returns an id that sorts after those made before it.
 func NewID() uuid.UUID { return uuid.Must(uuid.NewV7()) }
 
