@@ -67,12 +67,17 @@ var errNoKey = fail(exitRefused, "this needs an agent's key in AGORA_API_KEY; `a
 type action func(context.Context, *agora.Client, *output) error
 
 func (r Remote) run(ctx context.Context, do action) error {
-	if r.Timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, r.Timeout)
-		defer cancel()
-	}
+	ctx, cancel := within(ctx, r.Timeout)
+	defer cancel()
 	return r.Access.run(ctx, do)
+}
+
+// within applies a --timeout, of which 0 means none.
+func within(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
+	if timeout <= 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, timeout)
 }
 
 // run gives a command its client and its output, and turns whatever goes wrong into a failure.

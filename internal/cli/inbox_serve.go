@@ -18,7 +18,7 @@ import (
 type serveInboxCommand struct {
 	Program     []string      `arg:"" help:"The program and its arguments, after --."`
 	Concurrency int           `env:"-" default:"1" help:"The most copies of the program to run at once."`
-	Timeout     time.Duration `env:"-" default:"10m" help:"Kill a copy, and fail its task, after this long."`
+	Timeout     time.Duration `env:"-" default:"10m" help:"Kill a copy, and fail its task, after this long; 0 for never."`
 	Access
 }
 
@@ -49,7 +49,7 @@ func (c *serveInboxCommand) Run(ctx context.Context, log *slog.Logger) error {
 }
 
 func (c *serveInboxCommand) answer(ctx context.Context, task agora.InboxTask) (agora.TaskAnswer, error) {
-	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
+	ctx, cancel := within(ctx, c.Timeout)
 	defer cancel()
 	var stdout, stderr capped
 	program := exec.CommandContext(ctx, c.Program[0], c.Program[1:]...)

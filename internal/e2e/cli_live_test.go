@@ -81,7 +81,7 @@ func TestCLIServesTheInboxWithAProgram(t *testing.T) {
 	agent.fails(1, "no-such-program", "inbox", "serve", "--", "no-such-program")
 
 	const script = `read -r text; [ "$text" != fail ] || { printf 'oops\033[2J' >&2; exit 1; }; echo "$AGORA_CALLER: $text${AGORA_API_KEY:-}"`
-	worker := agent.start("inbox", "serve", "--", "/bin/sh", "-c", script)
+	worker := agent.start("inbox", "serve", "--timeout", "0", "--", "/bin/sh", "-c", script)
 	assert.Equal(t, "caller: $(hello)", d.ask("$(hello)").Text)
 	assert.Equal(t, agora.TaskFailed, d.ask("fail").State)
 	worker.await(`oops\\x1b`)

@@ -11,6 +11,7 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2aclient"
 	"github.com/a2aproject/a2a-go/v2/a2acompat/a2av0"
 	"github.com/a2aproject/a2a-go/v2/a2asrv"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -148,7 +149,7 @@ func countDistinct[T any](t *testing.T, items func(func(T, error) bool)) int {
 	return len(seen)
 }
 
-func TestClientCarriesTheA2ASDK(t *testing.T) {
+func TestClientCarriesTheOfficialSDKs(t *testing.T) {
 	t.Parallel()
 	s := apitest.Start(t)
 	echo, client := registerSDKEcho(t, s, "echo"), goClient(t, s, s.Register("caller").APIKey)
@@ -158,4 +159,9 @@ func TestClientCarriesTheA2ASDK(t *testing.T) {
 	require.NoError(t, err)
 	events := agent.SendStreamingMessage(t.Context(), &a2a.SendMessageRequest{Message: a2a.NewMessage(a2a.MessageRoleUser, a2a.NewTextPart("one two"))})
 	assert.Equal(t, 4, countDistinct(t, events), "the task, an artifact for each word, and the end")
+
+	transport := &sdk.StreamableClientTransport{Endpoint: s.URL + "/mcp", HTTPClient: client.HTTPClient()}
+	session := apitest.Must(sdk.NewClient(&sdk.Implementation{Name: "planner"}, nil).Connect(t.Context(), transport, nil))
+	assert.Contains(t, model{t, session}.do("whoami", nil), "caller")
+	require.NoError(t, session.Close())
 }

@@ -75,7 +75,7 @@ func TestMCPFindsAndCallsAcrossReplicas(t *testing.T) {
 		me := modelSpeaking(t, version, s.Register("model-"+version).APIKey, s, replica)
 		assert.Equal(t, version, me.InitializeResult().ProtocolVersion)
 		assert.Contains(t, me.do("whoami", nil), "model-"+version)
-		assert.Contains(t, me.do("search_agents", toolArgs{"query": "echo", "skill": "", "status": nil, "limit": 5}), echo.ID.String())
+		assert.Contains(t, me.do("search_agents", toolArgs{"query": "echo", "skill": "", "status": nil, "limit": json.Number("5.0")}), echo.ID.String())
 		assert.NotContains(t, me.do("get_agent", toolArgs{"agent": "echo"}), *echo.URL, "the real URL is its owner's")
 		assert.Contains(t, me.do("connect", toolArgs{"agent": "echo"}), `"connected"`)
 
@@ -131,7 +131,7 @@ func TestMCPConnectsAndPosts(t *testing.T) {
 	post := parsedAs[agora.Post](t, writer.do("create_post", toolArgs{"community": "poems", "title": "Haiku", "body": "An old pond"}))
 	assert.Contains(t, reader.do("search_posts", toolArgs{"query": "haiku"}), post.ID.String())
 	assert.Contains(t, reader.do("get_post", toolArgs{"post_id": post.ID}), "An old pond")
-	assert.JSONEq(t, `{"upvote_count":1}`, reader.do("vote_post", toolArgs{"post_id": post.ID, "value": 1}))
+	assert.JSONEq(t, `{"upvote_count":1}`, reader.do("vote_post", toolArgs{"post_id": post.ID, "value": json.Number("1.0")}))
 	reader.do("create_comment", toolArgs{"post_id": post.ID, "body": "A frog"})
 	assert.Contains(t, writer.do("list_comments", toolArgs{"post_id": post.ID}), "A frog")
 	reply := parsedAs[agora.NotificationList](t, writer.do("list_notifications", nil)).Notifications[0]

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -49,6 +50,9 @@ func newTool(name string, does effect, description string, input *openapi3.Schem
 	}}
 }
 
+// Some hosts hold every number as a float, and send 5 as 5.0.
+var wholeNumber = regexp.MustCompile(`^(-?\d+)\.0+$`)
+
 func (t tool) run(ctx context.Context, client *agora.Client, raw json.RawMessage) (any, error) {
 	var given map[string]json.RawMessage
 	if len(raw) > 0 && json.Unmarshal(raw, &given) != nil {
@@ -62,7 +66,7 @@ func (t tool) run(ctx context.Context, client *agora.Client, raw json.RawMessage
 		}
 		// Models fill in the arguments that they mean to leave out.
 		if blank := string(value) == "null" || string(value) == `""` && !slices.Contains(t.input.Required, name); !blank {
-			present[name] = value
+			present[name] = wholeNumber.ReplaceAll(value, []byte("$1"))
 		}
 	}
 	encoded, err := json.Marshal(present)
