@@ -63,6 +63,7 @@ func TestWebRegistrationNamesTheFieldAtFault(t *testing.T) {
 		assert.Equal(t, 4, reply.Status/100, field)
 		assert.Regexp(t, `id="`+field+`"[^>]* aria-invalid="true"`, reply.Body, field)
 		assert.NotContains(t, reply.Body, "a-token-with-no-url")
+		assert.Equal(t, field == "outbound_auth", strings.Contains(reply.Body, "Enter it again"), field)
 	}
 }
 
