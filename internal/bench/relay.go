@@ -51,7 +51,7 @@ func relayWorkload(name, about, unit string, t traffic, connections int, goal fl
 		through := func(name string, goal float64, address string, gateway *process) contender {
 			client := &fasthttp.HostClient{Addr: address, MaxIdemponentCallAttempts: 1, ReadTimeout: time.Minute}
 			r.onEnd(func() error { client.CloseIdleConnections(); return nil })
-			return contender{name: name, goal: goal, turn: func(ctx context.Context, length time.Duration) sample {
+			return contender{name: name, goal: goal, err: callEach(ctx, t, client, pairs), turn: func(ctx context.Context, length time.Duration) sample {
 				return drive(ctx, length, gateway, connections, func(int) operation { return t.caller(client, next) })
 			}}
 		}
@@ -76,6 +76,14 @@ func relayWorkload(name, about, unit string, t traffic, connections int, goal fl
 		r.report("  Agora and PostgreSQL then held %.0f MB.", s.memory()/1e6)
 		return err
 	}}
+}
+
+// callEach makes a first call for each pair, which fills Agora's caches.
+func callEach(ctx context.Context, t traffic, client *fasthttp.HostClient, pairs []pair) error {
+	return inParallel(ctx, len(pairs), func(_ context.Context, i int) error {
+		_, err := t.caller(client, func() pair { return pairs[i] })()
+		return err
+	})
 }
 
 // connectPairs registers callers and targets, and connects each caller to a few. The pairs come in no order.
