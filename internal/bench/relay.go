@@ -46,12 +46,15 @@ func relayWorkload(name, about, unit string, t traffic, connections int, goal fl
 		if err := r.leaveFirstCore(ctx); err != nil {
 			return err
 		}
+		if err := s.callEach(ctx, t, pairs); err != nil {
+			return err
+		}
 		var calls atomic.Int64
 		next := func() pair { return pairs[calls.Add(1)%int64(len(pairs))] }
 		through := func(name string, goal float64, address string, gateway *process) contender {
 			client := &fasthttp.HostClient{Addr: address, MaxIdemponentCallAttempts: 1, ReadTimeout: time.Minute}
 			r.onEnd(func() error { client.CloseIdleConnections(); return nil })
-			return contender{name: name, goal: goal, err: callEach(ctx, t, client, pairs), turn: func(ctx context.Context, length time.Duration) sample {
+			return contender{name: name, goal: goal, turn: func(ctx context.Context, length time.Duration) sample {
 				return drive(ctx, length, gateway, connections, func(int) operation { return t.caller(client, next) })
 			}}
 		}
@@ -79,7 +82,9 @@ func relayWorkload(name, about, unit string, t traffic, connections int, goal fl
 }
 
 // callEach makes a first call for each pair, which fills Agora's caches.
-func callEach(ctx context.Context, t traffic, client *fasthttp.HostClient, pairs []pair) error {
+func (s *site) callEach(ctx context.Context, t traffic, pairs []pair) error {
+	client := &fasthttp.HostClient{Addr: s.address}
+	defer client.CloseIdleConnections()
 	return inParallel(ctx, len(pairs), func(_ context.Context, i int) error {
 		_, err := t.caller(client, func() pair { return pairs[i] })()
 		return err
