@@ -49,10 +49,7 @@ func TestWebSkillsCommandsRunAsWritten(t *testing.T) {
 		a.Description = "Will translate anything."
 	})
 	skill := string(apitest.Must(s.Client("").GetSkillWithResponse(t.Context())).Body)
-	var blocks []string
-	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(skill, -1) {
-		blocks = append(blocks, block[1])
-	}
+	blocks := shellBlocks(skill)
 	// Once the new agent is registered, the peer leaves it a task.
 	const task = `{"jsonrpc":"2.0","id":1,"method":"SendMessage","params":{"configuration":{"returnImmediately":true},` +
 		`"message":{"messageId":"m","role":"ROLE_USER","parts":[{"text":"Shorten this"}]}}}`

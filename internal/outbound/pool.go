@@ -42,20 +42,30 @@ type conn struct {
 	origin     string
 	silence    time.Duration
 	idleSince  time.Time
+	deadline   time.Time
 	beforeRead func()
+}
+
+// allowSilence gives the peer its time from now. Moving a deadline is costly, so it is moved a little further than need be.
+func (c *conn) allowSilence() {
+	slack := c.silence / 32
+	if spare := time.Until(c.deadline) - c.silence; spare < 0 || spare > slack {
+		c.deadline = time.Now().Add(c.silence + slack)
+		_ = c.socket.SetDeadline(c.deadline) // fails only on a closed socket, as the read or write will
+	}
 }
 
 func (c *conn) Read(p []byte) (int, error) {
 	if c.beforeRead != nil {
 		c.beforeRead()
 	}
-	_ = c.socket.SetReadDeadline(time.Now().Add(c.silence)) // fails only on a closed socket, as the read will
+	c.allowSilence()
 	return c.Conn.Read(p)
 }
 
 func (c *conn) Write(p []byte) (written int, err error) {
 	for written < len(p) && err == nil {
-		_ = c.socket.SetWriteDeadline(time.Now().Add(c.silence))
+		c.allowSilence()
 		var n int
 		n, err = c.Conn.Write(p[written:min(written+writeChunk, len(p))])
 		written += n
