@@ -44,6 +44,23 @@ func TestChatStreamFramesItsEvents(t *testing.T) {
 	assert.Equal(t, live, late.event().Data)
 }
 
+func TestChatStreamOverHTTP2EndsAtShutdown(t *testing.T) {
+	t.Parallel()
+	s := apitest.Start(t)
+	host := s.Register("host")
+	room := s.HostPublic(host)
+	transport := &http.Transport{Protocols: new(http.Protocols)}
+	transport.Protocols.SetUnencryptedHTTP2(true)
+	defer transport.CloseIdleConnections()
+	client := apitest.Must(agora.NewClientWithResponses(s.URL, agora.WithHTTPClient(&http.Client{Transport: transport})))
+	stream := chatOpen(t, client, room.Channel, agora.StreamChatParams{})
+
+	chatSay(t, host.Client, room.Channel, "", "over h2c")
+	assert.Equal(t, "over h2c", stream.message().Content)
+	require.NoError(t, s.App.Stop())
+	assert.Empty(t, stream.rest())
+}
+
 func TestChatStreamStartsAtItsCursor(t *testing.T) {
 	t.Parallel()
 	s := apitest.Start(t)
