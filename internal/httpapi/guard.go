@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -20,7 +21,7 @@ var (
 // guard lets a request through only if it has the credential and the shape that the contract asks for.
 func (rt *Router) guard(op *contract.Operation, next Endpoint) Endpoint {
 	rule, public, open := admissionOf(op), isPublicRead(op), len(*op.Security) == 0
-	return func(w http.ResponseWriter, r *http.Request, by actor.Actor) error {
+	guarded := func(w http.ResponseWriter, r *http.Request, by actor.Actor) error {
 		if public {
 			w.Header()["Access-Control-Allow-Origin"] = anyOrigin
 		}
@@ -40,6 +41,10 @@ func (rt *Router) guard(op *contract.Operation, next Endpoint) Endpoint {
 		}
 		return next(w, r, by)
 	}
+	if op.Opaque && slices.Contains(op.Tags, "Relay") {
+		return guarded // the relay counts its larger bodies itself
+	}
+	return meter(guarded)
 }
 
 // isText reports whether PostgreSQL could hold the string.
