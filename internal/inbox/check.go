@@ -16,6 +16,7 @@ import (
 	"github.com/agora/agora/gen/db"
 	"github.com/agora/agora/internal/actor"
 	"github.com/agora/agora/internal/connections"
+	"github.com/agora/agora/internal/fault"
 	"github.com/agora/agora/internal/registry"
 )
 
@@ -24,7 +25,10 @@ const (
 	defaultLease     = 600
 	idleSeconds      = 60
 	leaseStepTimeout = 10 * time.Second
+	maxLongPolls     = 256 // of one agent on one replica; each costs a query every lookEvery
 )
+
+var errTooManyPolls = fault.New(fault.Throttled, "throttled", "Too many long polls of this inbox: the limit is %d", maxLongPolls).WithRetry(5 * time.Second)
 
 // Check leases the acting agent's oldest waiting tasks to it, and waits for one if it is asked to.
 func (s *Service) Check(ctx context.Context, by actor.Actor, query api.CheckInboxParams) (api.Inbox, error) {
@@ -52,6 +56,9 @@ func (s *Service) Check(ctx context.Context, by actor.Actor, query api.CheckInbo
 
 func (s *Service) await(ctx context.Context, by actor.Actor, query api.CheckInboxParams, into *api.Inbox) (invited bool, err error) {
 	agentID, end := by.Agent.ID, time.Now().Add(seconds(query.Wait))
+	if query.Wait > 0 && s.workers.count(agentID) >= maxLongPolls {
+		return false, errTooManyPolls
+	}
 	arrived, revoked := s.workers.join(agentID), s.keys.join(by.KeyID)
 	defer func() {
 		s.workers.leave(agentID, arrived)

@@ -49,6 +49,12 @@ func (ws *waiters) leave(id uuid.UUID, w waiter) {
 	}
 }
 
+func (ws *waiters) count(id uuid.UUID) int {
+	ws.mu.Lock()
+	defer ws.mu.Unlock()
+	return len(ws.byID[id])
+}
+
 // wakeOne wakes whoever has waited longest, so that one task costs one query however many workers wait.
 func (ws *waiters) wakeOne(id uuid.UUID) {
 	ws.mu.Lock()
