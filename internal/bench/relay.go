@@ -43,10 +43,10 @@ func relayWorkload(name, about, unit string, t traffic, connections int, goal fl
 		if err != nil {
 			return err
 		}
-		if err := r.leaveFirstCore(ctx); err != nil {
+		if err := s.callEach(ctx, t, pairs); err != nil {
 			return err
 		}
-		if err := s.callEach(ctx, t, pairs); err != nil {
+		if err := r.leaveFirstCore(ctx); err != nil {
 			return err
 		}
 		var calls atomic.Int64
