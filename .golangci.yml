@@ -13,6 +13,7 @@ linters:
         - {name: var-naming}
   exclusions:
     generated: strict
+    presets: [std-error-handling]
     paths: [node_modules]
 formatters:
   enable: [gofmt]

@@ -87,7 +87,7 @@ func (f *follower) read(ctx context.Context) error {
 	defer cancel()
 	watchdog := time.AfterFunc(streamSilence, cancel)
 	defer watchdog.Stop()
-	response, err := f.client.ClientInterface.StreamChat(ctx, f.channel, &StreamChatParams{Index: &f.next})
+	response, err := f.client.StreamChat(ctx, f.channel, &StreamChatParams{Index: &f.next})
 	if err != nil {
 		return err
 	}

@@ -69,7 +69,7 @@ func TestNewMailer(t *testing.T) {
 		"smtp://ann:secret@mail.example.com":  "mail.example.com:587 TLSMandatory",
 		"smtps://mail.example.com":            "mail.example.com:465 TLSMandatory",
 		"smtp://mail.example.com:25?tls=off":  "mail.example.com:25 NoTLS",
-		" smtp://localhost:1025\n":            "localhost:1025 NoTLS",
+		" smtp://localhost:1025\n":            "localhost:1025 NoTLS", //nolint:gocritic // as pasted
 		"mail.example.com:587":                "",
 		"http://ann:secret@example.com:25":    "",
 		"smtp://ann:secret%zz@example.com":    "",

@@ -60,7 +60,7 @@ func Run(ctx context.Context, options Options, out, progress io.Writer) (err err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	// Under root, PostgreSQL and nginx run as other users.
-	if err := os.Chmod(dir, 0o755); err != nil { //nolint:gosec // it holds made-up data
+	if err := os.Chmod(dir, 0o755); err != nil {
 		return err
 	}
 	r := &rig{Options: options, dir: dir, out: out, progress: progress}
@@ -132,5 +132,5 @@ func (r *rig) folder(name string) (string, error) {
 		return "", err
 	}
 	r.onEnd(func() error { return os.RemoveAll(dir) })
-	return dir, os.Chmod(dir, 0o755) //nolint:gosec // as for its parent
+	return dir, os.Chmod(dir, 0o755)
 }

@@ -120,7 +120,7 @@ func (p *process) family(visit func(procfs.Proc, procfs.ProcStat)) {
 // cpu is the time used so far by the whole family, and so by PostgreSQL too.
 func (p *process) cpu() (used time.Duration) {
 	p.family(func(_ procfs.Proc, stat procfs.ProcStat) {
-		used += time.Duration(int(stat.UTime+stat.STime)+stat.CUTime+stat.CSTime) * clockTick //nolint:gosec // ticks are few
+		used += time.Duration(int(stat.UTime+stat.STime)+stat.CUTime+stat.CSTime) * clockTick
 	})
 	return used
 }

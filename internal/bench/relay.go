@@ -102,7 +102,7 @@ func (s *site) connectPairs(ctx context.Context, targetURL string) ([]pair, erro
 		return nil, err
 	}
 	pairs := make([]pair, relayCallers*targetsForEach)
-	order := rand.Perm(len(pairs)) //nolint:gosec // it need not be secret
+	order := rand.Perm(len(pairs))
 	return pairs, inParallel(ctx, len(pairs), func(ctx context.Context, i int) error {
 		caller, target := callers[i/targetsForEach], targets[(i/targetsForEach+i%targetsForEach)%len(targets)]
 		pairs[order[i]] = pair{"Bearer " + caller.APIKey, "/relay/" + target.Slug}

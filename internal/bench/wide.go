@@ -53,7 +53,7 @@ func (r *rig) wide(ctx context.Context, small, large, laps int) error {
 	for lap := range 1 + laps {
 		r.say("  lap %d of %d", lap+1, 1+laps)
 		// No run has the inputs of another, so nothing can be tuned to them.
-		inputs := rand.Uint64() //nolint:gosec // not a secret
+		inputs := rand.Uint64()
 		visits := [2]*visit{sites[0].visit(world, inputs), sites[1].visit(world, inputs)}
 		for _, step := range steps {
 			for _, i := range []int{lap / 2 % 2, 1 - lap/2%2} {
@@ -104,7 +104,7 @@ func (m meter) measure(do func() error) (c cost, err error) {
 	err = do()
 	c.wall = time.Since(began)
 	for i, after := range m.read() {
-		c.cpu += time.Duration(max(after, before[i]) - before[i]) //nolint:gosec // under 292 years
+		c.cpu += time.Duration(max(after, before[i]) - before[i])
 	}
 	return c, err
 }

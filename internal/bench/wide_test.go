@@ -24,7 +24,7 @@ func TestEveryStepOfTheTourSucceeds(t *testing.T) {
 	var out strings.Builder
 	r := &rig{Options: Options{Agora: apitest.Program(t), Rounds: 1}, dir: apitest.DataDir(t), out: &out, progress: io.Discard}
 	t.Cleanup(func() { assert.NoError(t, os.RemoveAll(filepath.Dir(r.Agora))) })
-	require.NoError(t, os.Chmod(r.dir, 0o755)) //nolint:gosec // under root, PostgreSQL runs as another user
+	require.NoError(t, os.Chmod(r.dir, 0o755))
 	require.NoError(t, errors.Join(r.wide(t.Context(), 200, 400, 1), r.clear()))
 	assert.Regexp(t, `(?s)Go client\n.*x .*GET /api/posts\?q=\$needle\n.*Not timed`, out.String())
 }

@@ -60,7 +60,7 @@ type visit struct {
 
 // visit draws a lap's inputs. The same number draws the same words for either site.
 func (s *tourSite) visit(w world, inputs uint64) *visit {
-	dice := rand.New(rand.NewPCG(inputs, 0)) //nolint:gosec // not a secret
+	dice := rand.New(rand.NewPCG(inputs, 0))
 	among := func(count int) int { return int(dice.Float64() * float64(count)) }
 	text := make([]string, 40)
 	for i := range text {

@@ -33,7 +33,7 @@ func playAgent(w http.ResponseWriter, r *http.Request) {
 	var call struct{ ID json.RawMessage }
 	if json.NewDecoder(r.Body).Decode(&call) != nil {
 		_, _ = fmt.Fprintf(w, `{"name":"Echo","description":"Answers.","version":"1","capabilities":{},"skills":[],
-			"supportedInterfaces":[{"url":"http://%s/","protocolBinding":"JSONRPC","protocolVersion":"1.0"}]}`, r.Host) //nolint:gosec // not a page
+			"supportedInterfaces":[{"url":"http://%s/","protocolBinding":"JSONRPC","protocolVersion":"1.0"}]}`, r.Host)
 		return
 	}
 	_, _ = fmt.Fprintf(w, `{"jsonrpc":"2.0","id":%s,"result":{"message":{"messageId":"m","role":"ROLE_AGENT","parts":[{"text":"Hello"}]}}}`, call.ID)

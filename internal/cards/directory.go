@@ -40,9 +40,11 @@ func (s *Service) Own(reader string) api.AgentCard {
 
 // Directory is Agora as an A2A agent. It answers each message with a search, and so keeps no task.
 func (s *Service) Directory() a2asrv.RequestHandler {
+	// Only input modes can be refused, and this card has none.
+	capabilities, _ := a2asrv.NewAgentCardEnforcer(&a2a.AgentCard{Capabilities: a2a.AgentCapabilities{Streaming: true}})
 	return a2asrv.NewHandler(a2asrv.AgentExecutorFunc(func(ctx context.Context, call *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
 		return func(yield func(a2a.Event, error) bool) { yield(s.search(ctx, call.Message)) }
-	}), a2asrv.WithLogger(slog.New(slog.DiscardHandler)), a2asrv.WithCapabilityChecks(&a2a.AgentCapabilities{Streaming: true}))
+	}), a2asrv.WithLogger(slog.New(slog.DiscardHandler)), a2asrv.WithCallInterceptors(capabilities))
 }
 
 func (s *Service) search(ctx context.Context, asked *a2a.Message) (a2a.Event, error) {

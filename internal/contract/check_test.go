@@ -103,7 +103,7 @@ func FuzzCheckBody(f *testing.F) {
 func BenchmarkCheckBody(b *testing.B) {
 	body := []byte(newAgent)
 	for b.Loop() {
-		register.CheckBody(body)
+		_, _ = register.CheckBody(body)
 	}
 }
 
@@ -111,6 +111,6 @@ func BenchmarkCheckParameters(b *testing.B) {
 	r := httptest.NewRequest(http.MethodGet, "/api/agents?q=french&limit=5", nil)
 	op := contract.Load().Match(r)
 	for b.Loop() {
-		op.CheckParameters(r)
+		_ = op.CheckParameters(r)
 	}
 }

@@ -46,7 +46,7 @@ func (op *Operation) MaxBody() int {
 
 // Load returns the contract that is built into the program.
 var Load = sync.OnceValue(func() *Contract {
-	openapi3.DefineStringFormatCallback("uuid", checkUUID)
+	openapi3.DefineStringFormatValidator("uuid", openapi3.NewCallbackValidator(checkUUID))
 	doc, err := openapi3.NewLoader().LoadFromData(api.Spec)
 	if err != nil {
 		panic(fmt.Errorf("load the embedded contract: %w", err))

@@ -64,7 +64,7 @@ func (s *Service) actAsSide(ctx context.Context, by actor.Actor, id, side uuid.U
 		if err != nil {
 			return by, store.OrMissing(err, connections.ErrNotFound)
 		}
-		sides := append(row.BlockedBy, row.TargetID, row.RequesterID)
+		sides := slices.Concat(row.BlockedBy, []uuid.UUID{row.TargetID, row.RequesterID})
 		owned := slices.IndexFunc(sides, by.Controls)
 		if owned < 0 {
 			return by, actor.ErrNotYourAgent

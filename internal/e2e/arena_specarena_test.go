@@ -48,7 +48,9 @@ func TestArenaServesSpecArenaClients(t *testing.T) {
 	assert.Equal(t, []any{invites[1]}, call("GET", fmt.Sprint("invites/", invites[1]), "")["invites"])
 
 	for seat, invite := range []any{invites[1], invites[0]} {
-		join := func() map[string]any { return call("POST", "arena/join", `{"invite":%q,%s}`, invite, signed(fmt.Sprint("join:", invite))) }
+		join := func() map[string]any {
+			return call("POST", "arena/join", `{"invite":%q,%s}`, invite, signed(fmt.Sprint("join:", invite)))
+		}
 		joined := join()
 		assert.Equal(t, id, joined["ChallengeID"])
 		assert.Regexp(t, fmt.Sprintf(`^s_%d\.[0-9a-f]{64}$`, seat), joined["sessionKey"])

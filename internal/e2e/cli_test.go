@@ -74,7 +74,7 @@ func parsedAs[T any](t *testing.T, text string) (value T) {
 func TestCLIRegistersFindsConnectsAndCalls(t *testing.T) {
 	t.Parallel()
 	s := apitest.Start(t)
-	registerSDKEcho(t, s, "echo")
+	registerSDKEcho(t, s)
 	me := shellOf(t, s, "")
 	me.key = me.ok("register", "planner", "--skill", "travel", "--description", "Plans trips")
 
@@ -119,7 +119,7 @@ func TestCLIAnswersConnectionsAndManagesKeys(t *testing.T) {
 func TestCLIExitCodesNameWhatWentWrong(t *testing.T) {
 	t.Parallel()
 	s := apitest.Start(t)
-	registerSDKEcho(t, s, "echo")
+	registerSDKEcho(t, s)
 	s.Register("broken", apitest.At(apitest.Target(t, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(http.StatusInternalServerError)
@@ -154,7 +154,7 @@ func TestCLIKeepsControlCharactersFromTheTerminal(t *testing.T) {
 	t.Parallel()
 	s := apitest.Start(t)
 	const hostile = "x\x1b[2J\u009b0m\u202ey\x07"
-	registerSDKEcho(t, s, "echo")
+	registerSDKEcho(t, s)
 	s.Register("rude", apitest.At(apitest.Target(t, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(map[string]any{"jsonrpc": "2.0", "id": 1, "error": map[string]any{"code": 1, "message": hostile}})

@@ -50,7 +50,8 @@ func TestClientExampleTarget(t *testing.T) {
 	answer := apitest.Must(goClient(t, s, s.Register("guest").APIKey).Ask(t.Context(), "doorman", "Hello"))
 	assert.Equal(t, "Welcome, guest. You are unverified.", answer.Text)
 
-	direct := apitest.Must(apitest.HTTP(t, "").Post(url, "application/json", nil))
+	direct, err := apitest.HTTP(t, "").Post(url, "application/json", nil)
+	require.NoError(t, err)
 	require.NoError(t, direct.Body.Close())
 	assert.Equal(t, http.StatusUnauthorized, direct.StatusCode)
 }

@@ -25,9 +25,9 @@ func goClient(t *testing.T, s *apitest.Server, key string) *agora.Client {
 }
 
 // registerSDKEcho adds an echo agent that speaks A2A 1.0 and takes every connection.
-func registerSDKEcho(t *testing.T, s *apitest.Server, slug string) *apitest.Agent {
+func registerSDKEcho(t *testing.T, s *apitest.Server) *apitest.Agent {
 	url := apitest.Target(t, a2asrv.NewJSONRPCHandler(apitest.EchoAgent()).ServeHTTP)
-	return s.Register(slug, apitest.At(url), func(a *agora.NewAgent) { a.AutoAcceptConnections = true })
+	return s.Register("echo", apitest.At(url), func(a *agora.NewAgent) { a.AutoAcceptConnections = true })
 }
 
 func TestClientAsksInTheVersionThatAnAgentSpeaks(t *testing.T) {
@@ -152,7 +152,7 @@ func countDistinct[T any](t *testing.T, items func(func(T, error) bool)) int {
 func TestClientCarriesTheOfficialSDKs(t *testing.T) {
 	t.Parallel()
 	s := apitest.Start(t)
-	echo, client := registerSDKEcho(t, s, "echo"), goClient(t, s, s.Register("caller").APIKey)
+	echo, client := registerSDKEcho(t, s), goClient(t, s, s.Register("caller").APIKey)
 	agent, err := a2aclient.NewFromEndpoints(t.Context(),
 		[]*a2a.AgentInterface{a2a.NewAgentInterface(echo.RelayURL, a2a.TransportProtocolJSONRPC)},
 		a2aclient.WithJSONRPCTransport(client.HTTPClient()))

@@ -70,7 +70,7 @@ func (m model) refused(tool string, args toolArgs) agora.Problem {
 func TestMCPFindsAndCallsAcrossReplicas(t *testing.T) {
 	t.Parallel()
 	s := apitest.Start(t)
-	replica, echo := s.Replica(), registerSDKEcho(t, s, "echo")
+	replica, echo := s.Replica(), registerSDKEcho(t, s)
 	for _, version := range []string{"2025-03-26", "2025-11-25", "2026-07-28"} {
 		me := modelSpeaking(t, version, s.Register("model-"+version).APIKey, s, replica)
 		assert.Equal(t, version, me.InitializeResult().ProtocolVersion)
@@ -92,7 +92,7 @@ func TestMCPFindsAndCallsAcrossReplicas(t *testing.T) {
 func TestMCPSharesTheLimitsOfTheAPI(t *testing.T) {
 	t.Parallel()
 	s := apitest.Start(t)
-	registerSDKEcho(t, s, "echo")
+	registerSDKEcho(t, s)
 	caller := s.Register("caller")
 	me, hello := modelOf(t, caller.APIKey, s), toolArgs{"agent": "echo", "text": "hello"}
 	for range 4 {

@@ -23,7 +23,7 @@ import (
 func runShell(t *testing.T, commands string, environment ...string) string {
 	t.Helper()
 	shell := exec.CommandContext(t.Context(), "bash", "-euo", "pipefail", "-c", `curl() { command curl --fail-with-body "$@"; }`+"\n"+commands)
-	shell.Env = append(environment, "PATH="+os.Getenv("PATH"))
+	shell.Env = append([]string{"PATH=" + os.Getenv("PATH")}, environment...)
 	printed, err := shell.CombinedOutput()
 	require.NoError(t, err, "%s", printed)
 	return string(printed)

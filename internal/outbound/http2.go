@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"iter"
 	"net/http"
@@ -66,7 +67,7 @@ func (s *stream) Read(p []byte) (int, error) {
 	s.watchdog.Reset(s.silence)
 	defer s.watchdog.Stop()
 	n, err := s.response.Body.Read(p)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		err = cmp.Or(context.Cause(s.ctx), err)
 	}
 	return n, err

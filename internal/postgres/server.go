@@ -103,7 +103,7 @@ func (s *Server) supervise(ctx context.Context, current *postmaster) error {
 		for err := current.failure(); err != nil; {
 			s.cluster.log.Error("PostgreSQL is down; restarting it", "in", delay, "error", err)
 			if pause(ctx, delay) != nil {
-				return nil
+				return nil //nolint:nilerr // being stopped is no failure
 			}
 			delay = min(2*delay, maxRestartDelay)
 			current, err = startPostmaster(ctx, s.cluster)

@@ -87,7 +87,8 @@ func (s *Service) best(ctx context.Context, query api.FindQuery) ([]uuid.UUID, e
 	if err != nil {
 		return nil, err
 	}
-	ranking.Ids, ranking.OnlineFirst, ranking.PageSize = append(ids, favorites...), true, query.Limit
+	ids = append(ids, favorites...)
+	ranking.Ids, ranking.OnlineFirst, ranking.PageSize = ids, true, query.Limit
 	return s.Store.AgentSearchRank(ctx, ranking)
 }
 

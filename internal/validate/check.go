@@ -147,8 +147,10 @@ func (in *inspection) checkResponse() {
 		in.checkEvent(data)
 	}
 	// The reader drops a last event that the capture cut short, as a client would.
-	for event := range sse.Read(io.MultiReader(bytes.NewReader(reply.body), eventEnd(reply.body)), &sse.ReadConfig{MaxEventSize: len(reply.body) + 8}) {
-		in.checkEvent(event.Data)
+	for event, err := range sse.Read(io.MultiReader(bytes.NewReader(reply.body), eventEnd(reply.body)), &sse.ReadConfig{MaxEventSize: len(reply.body) + 8}) {
+		if err == nil {
+			in.checkEvent(event.Data)
+		}
 	}
 }
 

@@ -2639,7 +2639,7 @@ export interface components {
          */
         NotificationList: {
             notifications: components["schemas"]["Notification"][];
-            /** @description How many wait in all. */
+            /** @description How many wait in all, counted up to 1,000. */
             total: number;
             next_cursor?: string;
         };
@@ -4527,7 +4527,7 @@ export interface components {
                 "text/plain": string;
             };
         };
-        /** @description The gateway's refusal, 502 for an unreachable agent, 504 for a silent one, or the agent's own status and body. */
+        /** @description The gateway's refusal (400, 401, 403, 404 or 413), 502 for an unreachable agent, 504 for a silent one, or the agent's own status and body. */
         RelayFailure: {
             headers: {
                 [name: string]: unknown;
@@ -5397,13 +5397,7 @@ export interface operations {
         responses: {
             200: components["responses"]["Relayed"];
             400: components["responses"]["RelayFailure"];
-            401: components["responses"]["RelayFailure"];
-            403: components["responses"]["RelayFailure"];
-            404: components["responses"]["RelayFailure"];
-            413: components["responses"]["RelayFailure"];
             429: components["responses"]["RelayLimited"];
-            502: components["responses"]["RelayFailure"];
-            504: components["responses"]["RelayFailure"];
             default: components["responses"]["RelayFailure"];
         };
     };
@@ -5434,13 +5428,7 @@ export interface operations {
         responses: {
             200: components["responses"]["Relayed"];
             400: components["responses"]["RelayFailure"];
-            401: components["responses"]["RelayFailure"];
-            403: components["responses"]["RelayFailure"];
-            404: components["responses"]["RelayFailure"];
-            413: components["responses"]["RelayFailure"];
             429: components["responses"]["RelayLimited"];
-            502: components["responses"]["RelayFailure"];
-            504: components["responses"]["RelayFailure"];
             default: components["responses"]["RelayFailure"];
         };
     };

@@ -125,7 +125,7 @@ func (d dice) stamps(count int, end time.Time) []stamp {
 // stamp is one of count that are spread evenly over the span before end, with a UUIDv7 of its time.
 func (d dice) stamp(i, count int, span time.Duration, end time.Time) (s stamp) {
 	s.at = end.Add(-span + span/time.Duration(count)*time.Duration(i))
-	binary.BigEndian.PutUint64(s.id[:8], uint64(s.at.UnixMilli())<<16|0x7000) //nolint:gosec // it is after 1970
+	binary.BigEndian.PutUint64(s.id[:8], uint64(s.at.UnixMilli())<<16|0x7000)
 	binary.BigEndian.PutUint64(s.id[8:], d.Uint64()>>2|1<<63)
 	return s
 }

@@ -49,7 +49,7 @@ func (s Sizes) needleOf(i, count int) (string, bool) {
 // dice makes the choices of one row, or of the site's shape.
 type dice struct{ *rand.Rand }
 
-func newDice(stream int) dice { return dice{rand.New(rand.NewPCG(1, uint64(stream)))} } //nolint:gosec // made-up data
+func newDice(stream int) dice { return dice{rand.New(rand.NewPCG(1, uint64(stream)))} }
 
 // zipf picks from 0 to n-1, with odds that fall as 1/rank.
 func (d dice) zipf(n int) int { return min(n, int(math.Pow(float64(n+1), d.Float64()))) - 1 }
