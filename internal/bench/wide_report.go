@@ -69,7 +69,7 @@ func (t timings) cells() string {
 func (w *wideResults) tables() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "\nA site of %d agents beside one of %d. Warm times are medians; a cold time is the first after a start from the disk.\n", w.sizes[0], w.sizes[1])
-	fmt.Fprintf(&text, "CPU is Agora's and PostgreSQL's. The goal of %dx leaves out steps marked ~, whose matches grow with the site.\n", wideGoal)
+	fmt.Fprintf(&text, "CPU is Agora's and PostgreSQL's. The goal of %dx leaves out steps marked ~, which match or sum up more on a larger site.\n", wideGoal)
 	for _, door := range []string{starting, overHTTP, goClient, overMCP, commandLine, pages} {
 		fmt.Fprintf(&text, "\n%s\n", door)
 		lines := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
