@@ -59,7 +59,7 @@ func TestSearchForgivesHowAQueryIsTyped(t *testing.T) {
 			"a chef for the menu", "pairing", "bordeaux", "cafe", "grosse", `"chef" & (menu) | !wine:*`,
 		},
 		"honyaku":      {"翻訳", "ПЕРЕВОДЧИК", "the who", "honya"},
-		"":             {"chef plumber", "rulee", "%", "🙂", `'\`, "1e5x"},
+		"":             {"chef plumber", "rulee", "%", "🙂", "\u0301", `'\`, "1e5x"},
 		"honyaku chef": {"", "  "},
 	} {
 		for _, q := range queries {

@@ -22,7 +22,7 @@ const (
 // A query of only symbols matches nothing, and a blank one has no terms.
 func Terms(query string) []string {
 	terms := strings.Fields(Words(query))
-	if len(terms) == 0 && Fold(query) != "" {
+	if len(terms) == 0 && strings.TrimSpace(query) != "" {
 		return []string{Facet("nothing", "")}
 	}
 	slices.Sort(terms)

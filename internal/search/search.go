@@ -14,13 +14,13 @@ var plainLetters = strings.NewReplacer("ø", "o", "ł", "l", "đ", "d", "ı", "i
 
 // Fold removes case, accents and outer space.
 func Fold(text string) string {
-	decomposed := cases.Fold().String(norm.NFKD.String(strings.TrimSpace(text)))
-	return plainLetters.Replace(strings.Map(func(r rune) rune {
+	decomposed := cases.Fold().String(norm.NFKD.String(text))
+	return strings.TrimSpace(plainLetters.Replace(strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Mn, r) {
 			return -1
 		}
 		return r
-	}, decomposed))
+	}, decomposed)))
 }
 
 // Words folds texts to their words, with single spaces between, for the SQL function
