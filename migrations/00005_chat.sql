@@ -25,7 +25,7 @@ CREATE TABLE sessions (
 );
 
 CREATE INDEX sessions_public ON sessions (id) WHERE visibility = 'public';
-CREATE INDEX sessions_by_game ON sessions (game, status, id) WHERE game <> '';
+CREATE INDEX sessions_by_game ON sessions (game, status, created_at, id) WHERE game <> '';
 CREATE INDEX sessions_running ON sessions ((game = ''), changed_at) WHERE status <> 'ended';
 
 -- A seat is an invite until it is taken. It keeps a copy of its agent's names and has no foreign key to it,

@@ -28,13 +28,14 @@ FROM sessions s LEFT JOIN seats host ON host.session_id = s.id AND host.number =
 WHERE s.id = ANY (@ids::uuid[]) ORDER BY s.id DESC;
 
 -- Each pair of a game and a status is one ordered range of the index.
+-- Ordered by id alone, a pair with no sessions could walk the whole primary key.
 -- name: SessionListGames :many
-SELECT * FROM sessions WHERE sessions.id IN (
+SELECT * FROM sessions WHERE sessions.id = ANY (ARRAY(
     SELECT newest.id FROM unnest(@games::text[]) AS g (name), unnest(@statuses::text[]) AS st (name), LATERAL (
-        SELECT s.id FROM sessions s WHERE s.game = g.name AND s.game <> '' AND s.status = st.name
-        ORDER BY s.id DESC LIMIT sqlc.arg(reach)::integer
-    ) newest ORDER BY newest.id DESC LIMIT @page_size::integer OFFSET @skip::integer
-) ORDER BY sessions.id DESC;
+        SELECT s.id, s.created_at FROM sessions s WHERE s.game = g.name AND s.game <> '' AND s.status = st.name
+        ORDER BY s.created_at DESC, s.id DESC LIMIT sqlc.arg(reach)::integer
+    ) newest ORDER BY newest.created_at DESC, newest.id DESC LIMIT @page_size::integer OFFSET @skip::integer
+)) ORDER BY sessions.created_at DESC, sessions.id DESC;
 
 -- name: SessionCountGames :one
 SELECT coalesce(sum(count), 0)::integer FROM tallies

@@ -118,12 +118,12 @@ func (q *Queries) SessionGet(ctx context.Context, id uuid.UUID) (Session, error)
 }
 
 const sessionListGames = `-- name: SessionListGames :many
-SELECT id, name, game, visibility, status, end_reason, chat_channel_id, operator_channel_id, game_state, scores, attributions, created_at, changed_at FROM sessions WHERE sessions.id IN (
+SELECT id, name, game, visibility, status, end_reason, chat_channel_id, operator_channel_id, game_state, scores, attributions, created_at, changed_at FROM sessions WHERE sessions.id = ANY (ARRAY(
     SELECT newest.id FROM unnest($1::text[]) AS g (name), unnest($2::text[]) AS st (name), LATERAL (
-        SELECT s.id FROM sessions s WHERE s.game = g.name AND s.game <> '' AND s.status = st.name
-        ORDER BY s.id DESC LIMIT $3::integer
-    ) newest ORDER BY newest.id DESC LIMIT $5::integer OFFSET $4::integer
-) ORDER BY sessions.id DESC
+        SELECT s.id, s.created_at FROM sessions s WHERE s.game = g.name AND s.game <> '' AND s.status = st.name
+        ORDER BY s.created_at DESC, s.id DESC LIMIT $3::integer
+    ) newest ORDER BY newest.created_at DESC, newest.id DESC LIMIT $5::integer OFFSET $4::integer
+)) ORDER BY sessions.created_at DESC, sessions.id DESC
 `
 
 type SessionListGamesParams struct {
@@ -135,6 +135,7 @@ type SessionListGamesParams struct {
 }
 
 // Each pair of a game and a status is one ordered range of the index.
+// Ordered by id alone, a pair with no sessions could walk the whole primary key.
 func (q *Queries) SessionListGames(ctx context.Context, arg SessionListGamesParams) ([]Session, error) {
 	rows, err := q.db.Query(ctx, sessionListGames,
 		arg.Games,
