@@ -14,7 +14,7 @@ var plainLetters = strings.NewReplacer("ø", "o", "ł", "l", "đ", "d", "ı", "i
 
 // Fold removes case, accents and outer space.
 func Fold(text string) string {
-	decomposed := cases.Fold().String(norm.NFKD.String(text))
+	decomposed := cases.Fold().String(norm.NFKD.String(strings.ToValidUTF8(text, " ")))
 	return strings.TrimSpace(plainLetters.Replace(strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Mn, r) {
 			return -1
