@@ -2461,6 +2461,21 @@ paths:
   # [end web paths]
 
   # [ops paths]
+  /readyz:
+    get:
+      operationId: getReadiness
+      tags: [Operations]
+      summary: Check that this replica should get traffic
+      description: For load balancers. It answers 503 while the replica shuts down or cannot reach the database, and runs no query.
+      security: []
+      responses:
+        '200':
+          description: The replica is ready.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ServerStatus'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        default: {$ref: '#/components/responses/Failure'}
   # [end ops paths]
   /healthz:
     get:

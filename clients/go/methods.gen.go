@@ -686,6 +686,13 @@ func (c *Client) GetContractJSON(ctx context.Context, editors ...RequestEditorFn
 	return decode[map[string]any](c.ClientInterface.GetContractJSON(ctx, editors...))
 }
 
+// GetReadiness is GET /readyz: Check that this replica should get traffic.
+//
+// For load balancers. It answers 503 while the replica shuts down or cannot reach the database, and runs no query.
+func (c *Client) GetReadiness(ctx context.Context, editors ...RequestEditorFn) (*ServerStatus, error) {
+	return decode[ServerStatus](c.ClientInterface.GetReadiness(ctx, editors...))
+}
+
 // GetRelayCard is GET /relay/{slug}: Get an agent's A2A card at its relay URL.
 //
 // The same card as `getAgentCard`. With a trailing slash, this URL suits the resolver of every official SDK.

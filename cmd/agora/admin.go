@@ -18,6 +18,8 @@ type adminCommand struct {
 	Suspend   standingCommand `cmd:"" help:"Hide an agent and refuse its keys."`
 	Unsuspend standingCommand `cmd:"" help:"Let a suspended agent back in."`
 	NewKey    newKeyCommand   `cmd:"" help:"Print a new API key for an agent whose keys are lost."`
+	Backup    backupCommand   `cmd:"" help:"Copy the whole site, its secret included, to a file."`
+	Restore   restoreCommand  `cmd:"" help:"Fill a new data folder or an empty database from a backup."`
 	signInCommands
 }
 

@@ -18,6 +18,7 @@ type commands struct {
 	Admin adminCommand `cmd:"" help:"Act as the operator, whether or not the server is running."`
 	validateCommands
 	clientCommands
+	Version versionCommand `cmd:"" help:"Print the version."`
 }
 
 func main() {

@@ -15,10 +15,21 @@ const demoEmail = "demo@example.com"
 
 type serveCommand struct {
 	app.Config
-	Demo bool `help:"Also run two sample A2A agents on loopback, and show them at work."`
+	Demo      bool       `help:"Also run two sample A2A agents on loopback, and show them at work."`
+	LogLevel  slog.Level `default:"info" help:"debug, info, warn or error. debug logs every request."`
+	LogFormat string     `enum:"text,json" default:"text" help:"text or json."`
 }
 
-func (c *serveCommand) Run(ctx context.Context, log *slog.Logger) (err error) {
+func (c *serveCommand) logger() *slog.Logger {
+	options := &slog.HandlerOptions{Level: c.LogLevel}
+	if c.LogFormat == "json" {
+		return slog.New(slog.NewJSONHandler(os.Stderr, options))
+	}
+	return slog.New(slog.NewTextHandler(os.Stderr, options))
+}
+
+func (c *serveCommand) Run(ctx context.Context) (err error) {
+	log := c.logger()
 	var agents *demo.Demo
 	if c.Demo {
 		if agents, err = demo.Listen(ctx); err != nil {
@@ -31,7 +42,7 @@ func (c *serveCommand) Run(ctx context.Context, log *slog.Logger) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, server.Stop()) }()
-	log.Info("serving", "url", server.Site, "listen", server.Addr)
+	log.Info("serving", "url", server.Site, "listen", server.Addr, "version", version())
 	if c.Demo {
 		defer func() { err = errors.Join(err, agents.Leave()) }()
 		if err := showDemo(ctx, agents, server); err != nil {

@@ -9,6 +9,17 @@ import (
 	"context"
 )
 
+const settingGet = `-- name: SettingGet :one
+SELECT value FROM settings WHERE name = $1
+`
+
+func (q *Queries) SettingGet(ctx context.Context, name string) (string, error) {
+	row := q.db.QueryRow(ctx, settingGet, name)
+	var value string
+	err := row.Scan(&value)
+	return value, err
+}
+
 const settingKeepFirst = `-- name: SettingKeepFirst :one
 INSERT INTO settings (name, value) VALUES ($1, $2)
 ON CONFLICT (name) DO UPDATE SET name = excluded.name
@@ -20,4 +31,14 @@ func (q *Queries) SettingKeepFirst(ctx context.Context, name string, value strin
 	var value_2 string
 	err := row.Scan(&value_2)
 	return value_2, err
+}
+
+const settingLimitIdleTransactions = `-- name: SettingLimitIdleTransactions :exec
+SELECT set_config('idle_in_transaction_session_timeout', '20s', false)
+`
+
+// A replica that is cut off in a transaction would otherwise hold its locks until TCP gives up.
+func (q *Queries) SettingLimitIdleTransactions(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, settingLimitIdleTransactions)
+	return err
 }

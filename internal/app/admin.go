@@ -21,18 +21,11 @@ type Admin struct {
 
 // Administer opens the database for the length of do.
 func Administer(ctx context.Context, database Database, log *slog.Logger, do func(*Admin) error) (err error) {
-	url := database.DatabaseURL
-	if url == "" {
-		dir, dirErr := database.Dir()
-		if dirErr != nil {
-			return dirErr
-		}
-		var release func() error
-		if url, release, err = postgres.Attach(ctx, postgres.Options{Dir: dir, Log: log}); err != nil {
-			return err
-		}
-		defer func() { err = errors.Join(err, release()) }()
+	url, release, err := database.reach(ctx, log, postgres.Attach)
+	if err != nil {
+		return err
 	}
+	defer func() { err = errors.Join(err, release()) }()
 	st, err := store.Open(ctx, url, log)
 	if err != nil {
 		return err

@@ -7,26 +7,21 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"net/http"
 	"net/netip"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/agora/agora/internal/httpapi"
 	"github.com/agora/agora/internal/outbound"
-	"github.com/agora/agora/internal/postgres"
 	"github.com/agora/agora/internal/secret"
 	"github.com/agora/agora/internal/site"
 	"github.com/agora/agora/internal/store"
 	"github.com/agora/agora/internal/throttle"
 )
 
-const (
-	drainTimeout  = 25 * time.Second
-	headerTimeout = 10 * time.Second
-	feedTimeout   = 10 * time.Second
-)
+const feedTimeout = 10 * time.Second
 
 // App is one running replica.
 type App struct {
@@ -46,7 +41,8 @@ type App struct {
 	handlers  httpapi.Handlers
 	services
 
-	// draining ends when shutdown begins: streams and long polls end with it, and calls in flight finish.
+	leaving atomic.Bool // Stop has begun
+	// draining ends when the listener has closed: streams and long polls end with it, and calls in flight finish.
 	draining context.Context
 	workers  []func(ctx context.Context)
 	closers  []func() error
@@ -130,34 +126,10 @@ func (a *App) listen(ctx context.Context) (listener net.Listener, err error) {
 	return listener, nil
 }
 
-func (a *App) openDatabase(ctx context.Context) (err error) {
-	url := a.config.DatabaseURL
-	if url == "" {
-		dir, err := a.config.Dir()
-		if err != nil {
-			return err
-		}
-		embedded, err := postgres.Start(ctx, postgres.Options{Dir: dir, Log: a.log})
-		if err != nil {
-			return err
-		}
-		a.onStop(embedded.Stop)
-		url = embedded.URL()
-	}
-	if a.secret, err = a.config.serverSecret(); err != nil {
-		return err
-	}
-	if a.store, err = store.Open(ctx, url, a.log); err != nil {
-		return err
-	}
-	a.onStop(func() error { a.store.Close(); return nil })
-	return checkSecret(ctx, a.store, a.secret)
-}
-
 func (a *App) startWorkers(ctx context.Context) error {
 	working, stop := context.WithCancel(context.WithoutCancel(ctx))
 	var workers sync.WaitGroup
-	for _, work := range append(a.workers, a.store.Feed.Run) {
+	for _, work := range append(a.workers, a.store.Run) {
 		workers.Go(func() { work(working) })
 	}
 	a.onStop(func() error { stop(); workers.Wait(); return nil })
@@ -169,33 +141,4 @@ func (a *App) startWorkers(ctx context.Context) error {
 	case <-time.After(feedTimeout):
 		return errors.New("the database does not deliver notifications; connect directly or through a pooler in session mode")
 	}
-}
-
-func (a *App) serve(listener net.Listener, drain func()) {
-	server := &http.Server{
-		Handler:           a.router,
-		Protocols:         new(http.Protocols),
-		ReadHeaderTimeout: headerTimeout,
-		ReadTimeout:       time.Minute, // net/http lifts it once the body is read, so streams outlast it
-		IdleTimeout:       2 * time.Minute,
-		MaxHeaderBytes:    64 << 10,
-		ErrorLog:          slog.NewLogLogger(a.log.Handler(), slog.LevelWarn),
-	}
-	server.Protocols.SetHTTP1(true)
-	server.Protocols.SetUnencryptedHTTP2(true)
-	served := make(chan error, 1)
-	go func() { served <- server.Serve(listener) }()
-	a.onStop(func() error {
-		drain()
-		ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
-		defer cancel()
-		if server.Shutdown(ctx) != nil {
-			a.log.Warn("cut off the requests that outlasted the shutdown", "after", drainTimeout)
-			_ = server.Close()
-		}
-		if err := <-served; !errors.Is(err, http.ErrServerClosed) {
-			return err
-		}
-		return nil
-	})
 }

@@ -8,17 +8,19 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"time"
 )
 
 // Config is the settings of `agora serve`. Each flag also reads the variable AGORA_<FLAG>.
 type Config struct {
 	Database
-	Listen         string `default:"127.0.0.1:8080" help:"Address to listen on."`
-	MetricsListen  string `placeholder:"ADDR" help:"Loopback address for Prometheus metrics and pprof, such as 127.0.0.1:9090. Off by default."`
-	PublicURL      string `placeholder:"URL" help:"Base of every URL that Agora gives out. Defaults to the listen address."`
-	AllowTargets   Ranges `placeholder:"CIDR,…" help:"Private ranges that agents may live in."`
-	TrustedProxies Ranges `placeholder:"CIDR,…" help:"Proxies whose X-Forwarded-For is believed."`
-	AbuseLimits    string `enum:"on,off" default:"on" help:"off lifts the per-address and per-agent throttles, never the trust tiers."`
+	Listen         string        `default:"127.0.0.1:8080" help:"Address to listen on."`
+	MetricsListen  string        `placeholder:"ADDR" help:"Loopback address for Prometheus metrics and pprof, such as 127.0.0.1:9090. Off by default."`
+	PublicURL      string        `placeholder:"URL" help:"Base of every URL that Agora gives out. Defaults to the listen address."`
+	AllowTargets   Ranges        `placeholder:"CIDR,…" help:"Private ranges that agents may live in."`
+	TrustedProxies Ranges        `placeholder:"CIDR,…" help:"Proxies whose X-Forwarded-For is believed."`
+	AbuseLimits    string        `enum:"on,off" default:"on" help:"off lifts the per-address and per-agent throttles, never the trust tiers."`
+	DrainDelay     time.Duration `default:"0s" help:"How long to keep serving after SIGTERM while /readyz fails, so that load balancers notice."`
 	CardsConfig
 	InboxConfig
 	ChatConfig

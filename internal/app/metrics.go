@@ -14,19 +14,16 @@ import (
 )
 
 // listenForMetrics returns nil if no address is set.
-func (a *App) listenForMetrics(ctx context.Context) (net.Listener, error) {
-	if a.config.MetricsListen == "" {
+func (a *App) listenForMetrics(ctx context.Context) (listener net.Listener, err error) {
+	address := a.config.MetricsListen
+	if address == "" {
 		return nil, nil
 	}
-	listener, addr, err := a.bind(ctx, a.config.MetricsListen, "--metrics-listen")
-	if err != nil {
-		return nil, err
+	if wanted, err := net.ResolveTCPAddr("tcp", address); err != nil || !wanted.IP.IsLoopback() {
+		return nil, fmt.Errorf("--metrics-listen: %s is not on loopback, and profiles need no credential; use an address such as 127.0.0.1:9090", address)
 	}
-	if !addr.Addr().IsLoopback() {
-		return nil, fmt.Errorf("--metrics-listen: %s is not on loopback, and profiles are served without a credential; use 127.0.0.1:%d", a.config.MetricsListen, addr.Port())
-	}
-	a.MetricsAddr = addr
-	return listener, nil
+	listener, a.MetricsAddr, err = a.bind(ctx, address, "--metrics-listen")
+	return listener, err
 }
 
 func (a *App) serveMetrics(listener net.Listener) {
@@ -56,6 +53,7 @@ func (a *App) metrics() *prometheus.Registry {
 	gauge("agora_chat_readers", "Open chat streams and long polls.", func() float64 { return float64(a.chat.Readers()) })
 	gauge("agora_replicas", "Replicas heard from lately, this one included.", func() float64 { return float64(a.store.Feed.Replicas()) })
 	gauge("agora_feed_current", "1 while the change feed is heard, and so caches are used.", func() float64 { return oneIf(a.store.Feed.Current()) })
+	gauge("agora_db_reachable", "0 while the database is silent, and requests are refused.", func() float64 { return oneIf(a.store.Reachable()) })
 	gauge("agora_db_connections_max", "The size of the pool.", func() float64 { return float64(pool().MaxConns()) })
 	gauge("agora_db_connections_open", "Connections in the pool.", func() float64 { return float64(pool().TotalConns()) })
 	gauge("agora_db_connections_busy", "Connections in use.", func() float64 { return float64(pool().AcquiredConns()) })

@@ -1,23 +1,23 @@
 package app
 
 import (
-	"context"
 	"crypto/rand"
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/agora/agora/internal/secret"
-	"github.com/agora/agora/internal/store"
 )
 
 const (
-	secretFile      = "secret"
-	minSecretLength = 32
+	secretFile         = "secret"
+	minSecretLength    = 32
+	fingerprintSetting = "secret_fingerprint"
 )
 
 // serverSecret is the one that was given or, for the embedded database, the one in the data folder.
@@ -33,40 +33,53 @@ func (d Database) serverSecret() (secret.Secret, error) {
 		return nil, err
 	}
 	path := filepath.Join(dir, secretFile)
-	saved, err := os.ReadFile(path)
+	content, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		saved = []byte(rand.Text() + rand.Text() + "\n")
-		err = writeDurably(path, saved)
+		made := secret.Secret(rand.Text() + rand.Text())
+		return made, d.saveSecret(made)
 	}
-	return secret.Secret(strings.TrimSpace(string(saved))), err
+	saved := strings.TrimSpace(string(content))
+	if err == nil && len(saved) < minSecretLength {
+		return nil, fmt.Errorf("the secret in %s is shorter than %d characters", path, minSecretLength)
+	}
+	return secret.Secret(saved), err
 }
 
-// writeDurably leaves the whole file or none, whenever the machine stops.
-func writeDurably(path string, content []byte) error {
-	draft, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC|os.O_SYNC, 0o600)
+func (d Database) saveSecret(s secret.Secret) error {
+	dir, err := d.Dir()
 	if err != nil {
 		return err
 	}
-	_, err = draft.Write(content)
-	if err = errors.Join(err, draft.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(draft.Name(), path); err != nil {
-		return err
-	}
+	return writeDurably(filepath.Join(dir, secretFile), func(to io.Writer) error { _, err := fmt.Fprintf(to, "%s\n", []byte(s)); return err })
+}
+
+// writeDurably leaves the whole file or none, whenever the machine stops. Only its owner can read it.
+func writeDurably(path string, write func(io.Writer) error) error {
 	dir, err := os.Open(filepath.Dir(path))
 	if err != nil {
 		return err
 	}
-	return errors.Join(dir.Sync(), dir.Close())
+	defer func() { _ = dir.Close() }()
+	draft, err := os.CreateTemp(dir.Name(), filepath.Base(path)+".*.part")
+	if err != nil {
+		return err
+	}
+	if err = errors.Join(write(draft), draft.Sync(), draft.Close()); err == nil {
+		err = os.Rename(draft.Name(), path)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(draft.Name()))
+	}
+	return dir.Sync()
 }
 
-// checkSecret refuses a secret other than the database's first, under which nothing sealed would open.
-func checkSecret(ctx context.Context, st *store.Store, s secret.Secret) error {
-	fingerprint := hex.EncodeToString(s.Derive("fingerprint"))
-	first, err := st.SettingKeepFirst(ctx, "secret_fingerprint", fingerprint)
-	if err == nil && first != fingerprint {
-		return errors.New("AGORA_SECRET is not the secret that this database was set up with; signing secrets and stored credentials depend on that one")
+// The database keeps the fingerprint of its first secret, since nothing sealed would open under another.
+func fingerprintOf(s secret.Secret) string { return hex.EncodeToString(s.Derive("fingerprint")) }
+
+func (d Database) wrongSecret() error {
+	source := "AGORA_SECRET"
+	if strings.TrimSpace(d.Secret) == "" {
+		source = "AGORA_SECRET is unset, and the file `secret` in the data folder"
 	}
-	return err
+	return fmt.Errorf("%s is not the secret that this database was set up with; signing secrets and stored credentials depend on that one", source)
 }

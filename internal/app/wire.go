@@ -36,7 +36,7 @@ func (a *App) wire() error {
 		Ranges: a.config.AllowTargets, Endpoints: a.config.Endpoints, Own: a.listening, Site: a.Site, Resolver: a.config.Resolver,
 	})
 	for _, wireArea := range []func() error{
-		a.wireRegistry, a.wireCards, a.wireInbox, a.wireRelay, a.wireChat, a.wireArena, a.wireForum, a.wireAccounts, a.wireTools, a.wireMCP, a.wireWeb,
+		a.wireRegistry, a.wireCards, a.wireInbox, a.wireRelay, a.wireChat, a.wireArena, a.wireForum, a.wireAccounts, a.wireTools, a.wireMCP, a.wireWeb, a.wireOperations,
 	} {
 		if err := wireArea(); err != nil {
 			return err

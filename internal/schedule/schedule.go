@@ -18,16 +18,20 @@ type Job struct {
 	Do    func(ctx context.Context) error
 }
 
-// Run does the job whenever it is due and this replica is the first to claim it, until ctx ends.
+// RunIfDue does the job if it is due and this replica is the first to claim it.
+func (j Job) RunIfDue(ctx context.Context, st *store.Store) error {
+	if claimed, err := st.JobClaim(ctx, j.Name, j.Every); claimed == 0 {
+		return err
+	}
+	return j.Do(ctx)
+}
+
+// Run calls RunIfDue several times a period, until ctx ends.
 func (j Job) Run(ctx context.Context, st *store.Store, log *slog.Logger) {
 	check := time.NewTicker(j.Every / checksPerPeriod)
 	defer check.Stop()
 	for {
-		claimed, err := st.JobClaim(ctx, j.Name, j.Every)
-		if claimed > 0 {
-			err = j.Do(ctx)
-		}
-		if err != nil && ctx.Err() == nil {
+		if err := j.RunIfDue(ctx, st); err != nil && ctx.Err() == nil {
 			log.Warn("scheduled work failed", "job", j.Name, "error", err)
 		}
 		select {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 
-	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
@@ -13,13 +13,14 @@ import (
 	"github.com/agora/agora/migrations"
 )
 
-// migrate holds a lock, so that replicas which start together migrate once.
-func migrate(ctx context.Context, pool *pgxpool.Pool, log *slog.Logger) error {
-	if err := pool.Ping(ctx); err != nil {
+// Migrate brings the schema up to a version.
+// It holds a lock, so that replicas which start together migrate once.
+func Migrate(ctx context.Context, config *pgx.ConnConfig, version int64, log *slog.Logger) error {
+	conn := stdlib.OpenDB(*config)
+	defer func() { _ = conn.Close() }()
+	if err := conn.PingContext(ctx); err != nil {
 		return fmt.Errorf("connect to the database: %w", err)
 	}
-	conn := stdlib.OpenDBFromPool(pool)
-	defer func() { _ = conn.Close() }()
 	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 600))
 	if err != nil {
 		return err
@@ -28,7 +29,7 @@ func migrate(ctx context.Context, pool *pgxpool.Pool, log *slog.Logger) error {
 	if err != nil {
 		return err
 	}
-	applied, err := provider.Up(ctx)
+	applied, err := provider.UpTo(ctx, version)
 	if err != nil {
 		return fmt.Errorf("migrate the database: %w", err)
 	}
@@ -43,4 +44,11 @@ func migrate(ctx context.Context, pool *pgxpool.Pool, log *slog.Logger) error {
 		log.Info("migrated the database", "version", current)
 	}
 	return nil
+}
+
+// SchemaVersion is the version of the latest migration in this binary.
+func SchemaVersion() int64 {
+	files, _ := migrations.Files.ReadDir(".") // embedded, and sorted by name
+	version, _ := goose.NumericComponent(files[len(files)-1].Name())
+	return version
 }

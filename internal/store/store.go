@@ -2,11 +2,14 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -17,17 +20,23 @@ import (
 	"github.com/agora/agora/internal/feed"
 )
 
-const defaultPoolSize = 16
+const (
+	defaultPoolSize = 16
+	connectTimeout  = 10 * time.Second
+	pingTimeout     = 2 * time.Second
+)
 
 // Store runs the generated queries, each in a transaction of its own unless inside Tx.
 type Store struct {
 	*db.Queries
 	Feed *feed.Feed
 	pool *pgxpool.Pool
+	link *link
+	log  *slog.Logger
 }
 
-// Open connects to the database at url and brings its schema up to date.
-func Open(ctx context.Context, url string, log *slog.Logger) (*Store, error) {
+// ParseURL reads a database URL, and fills in Agora's defaults.
+func ParseURL(url string) (*pgxpool.Config, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil {
 		return nil, fmt.Errorf("read the database URL: %w", err)
@@ -35,18 +44,47 @@ func Open(ctx context.Context, url string, log *slog.Logger) (*Store, error) {
 	if !strings.Contains(url, "pool_max_conns") {
 		config.MaxConns = defaultPoolSize
 	}
+	config.PingTimeout = cmp.Or(config.PingTimeout, pingTimeout)
+	config.ConnConfig.ConnectTimeout = cmp.Or(config.ConnConfig.ConnectTimeout, connectTimeout)
 	config.ConnConfig.RuntimeParams["application_name"] = "agora"
-	config.AfterConnect = configureTypes
-	pool, err := pgxpool.NewWithConfig(ctx, config)
+	return config, nil
+}
+
+// Open connects to the database at url and brings its schema up to date.
+func Open(ctx context.Context, url string, log *slog.Logger) (*Store, error) {
+	config, err := ParseURL(url)
 	if err != nil {
-		return nil, fmt.Errorf("connect to the database: %w", err)
-	}
-	if err := migrate(ctx, pool, log); err != nil {
-		pool.Close()
 		return nil, err
 	}
-	return &Store{Queries: db.New(pool), Feed: feed.New(config.ConnConfig, log), pool: pool}, nil
+	if err := Migrate(ctx, config.ConnConfig, SchemaVersion(), log); err != nil {
+		return nil, err
+	}
+	s := &Store{link: newLink(), log: log}
+	config.ConnConfig.DialFunc = s.link.dial(config.ConnConfig.DialFunc)
+	s.Feed = feed.New(config.ConnConfig.Copy(), log)
+	config.ConnConfig.Tracer = deadlines{}
+	config.BeforeConnect = s.link.refuseWhileDown
+	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+		configureTypes(conn)
+		return db.New(conn).SettingLimitIdleTransactions(ctx)
+	}
+	if s.pool, err = pgxpool.NewWithConfig(ctx, config); err != nil {
+		return nil, fmt.Errorf("connect to the database: %w", err)
+	}
+	s.Queries = db.New(s.pool)
+	return s, nil
 }
+
+// Run runs the feed and watches for an outage, until ctx ends.
+func (s *Store) Run(ctx context.Context) {
+	var watching sync.WaitGroup
+	watching.Go(func() { s.link.watch(ctx, s.log) })
+	s.Feed.Run(ctx)
+	watching.Wait()
+}
+
+// Reachable is false from a few seconds after the database falls silent until it answers again.
+func (s *Store) Reachable() bool { return s.link.up() }
 
 // Close waits for running queries and closes the connections.
 func (s *Store) Close() { s.pool.Close() }
