@@ -17,8 +17,7 @@ const readersPerCaller = 2000
 
 var (
 	errTooManyReaders = fault.New(fault.Throttled, "throttled", "Too many open streams and long polls: the limit is %d", readersPerCaller).
-				WithRetry(5 * time.Second)
-	errClosing = fault.New(fault.Unavailable, "shutting_down", "This server is shutting down").WithRetry(time.Second)
+		WithRetry(5 * time.Second)
 )
 
 // A listener is a stream or a long poll. Neither method may block, and stop is called at most once.
@@ -65,7 +64,7 @@ func (h *hub) join(ch channel, by actor.Actor, l listener) (*reader, error) {
 	defer h.mu.Unlock()
 	switch {
 	case h.closed:
-		return nil, errClosing
+		return nil, fault.ErrShuttingDown
 	case h.limited && h.byCaller[r.caller] >= readersPerCaller:
 		return nil, errTooManyReaders
 	}

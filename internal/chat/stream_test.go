@@ -14,6 +14,7 @@ import (
 
 	"github.com/agora/agora/gen/db"
 	"github.com/agora/agora/internal/actor"
+	"github.com/agora/agora/internal/fault"
 )
 
 var invites = channel{id: InvitesChannelID, name: InvitesChannel}
@@ -114,5 +115,5 @@ func TestHubLimitsEachCallersReadersAndForgetsThem(t *testing.T) {
 	h.close()
 	assert.Zero(t, len(h.byID)+len(h.byName)+len(h.byKey)+len(h.byCaller))
 	_, err = join(greedy)
-	assert.ErrorIs(t, err, errClosing)
+	assert.ErrorIs(t, err, fault.ErrShuttingDown)
 }

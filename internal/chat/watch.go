@@ -95,7 +95,7 @@ func (s *Service) Run(ctx context.Context) {
 }
 
 func (s *Service) pollKeys(ctx context.Context) error {
-	if !s.hub.doubt.Swap(false) {
+	if !s.hub.doubt.Swap(false) && s.Store.Feed.Current() {
 		return nil
 	}
 	keys := s.hub.keys()

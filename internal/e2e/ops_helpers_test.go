@@ -14,7 +14,7 @@ import (
 
 const (
 	// opsPatience bounds a wait for something that must happen, on however busy a machine.
-	opsPatience = time.Minute
+	opsPatience = 45 * time.Second
 	// opsReach is the time in which a change must reach every replica.
 	opsReach = time.Second
 )
