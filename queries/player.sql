@@ -11,6 +11,10 @@ ON CONFLICT (user_id) DO UPDATE SET
 WHERE p.agent_id IS NOT NULL OR excluded.signed_at > p.signed_at
     OR excluded.username IN ('', p.username) AND excluded.model IN ('', p.model);
 
+-- name: PlayerHold :many
+-- Those that exist, which then cannot be deleted before the commit.
+SELECT user_id FROM players WHERE user_id = ANY (@user_ids::text[]) FOR KEY SHARE;
+
 -- name: PlayerProfiles :many
 SELECT * FROM player_profiles WHERE user_id = ANY (@user_ids::text[]);
 

@@ -26,6 +26,31 @@ func (q *Queries) PlayerCreateForAgent(ctx context.Context, arg PlayerCreateForA
 	return err
 }
 
+const playerHold = `-- name: PlayerHold :many
+SELECT user_id FROM players WHERE user_id = ANY ($1::text[]) FOR KEY SHARE
+`
+
+// Those that exist, which then cannot be deleted before the commit.
+func (q *Queries) PlayerHold(ctx context.Context, userIds []string) ([]string, error) {
+	rows, err := q.db.Query(ctx, playerHold, userIds)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []string{}
+	for rows.Next() {
+		var user_id string
+		if err := rows.Scan(&user_id); err != nil {
+			return nil, err
+		}
+		items = append(items, user_id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const playerList = `-- name: PlayerList :many
 SELECT user_id, username, model, agent_slug FROM player_profiles ORDER BY user_id LIMIT $2::integer OFFSET $1::integer
 `

@@ -21,7 +21,15 @@ func recordResult(ctx context.Context, tx *store.Tx, game *games.Game, seats []d
 		return nil
 	}
 	// In one order, so that games which share players cannot deadlock.
-	for _, userID := range slices.Sorted(maps.Keys(seatOf)) {
+	userIDs := slices.Sorted(maps.Keys(seatOf))
+	present, err := tx.PlayerHold(ctx, userIDs)
+	if err != nil {
+		return err
+	}
+	for _, userID := range userIDs {
+		if seats[seatOf[userID]].AgentID != nil && !slices.Contains(present, userID) {
+			continue // the agent was deleted during the game
+		}
 		if err := recordStanding(ctx, tx, resultOf(userID, game, table, seatOf[userID])); err != nil {
 			return err
 		}

@@ -98,10 +98,11 @@ func SeatOf(by actor.Actor, sessionID uuid.UUID, seats []db.Seat) (int, error) {
 }
 
 // FindSeat returns the number of the seat that to names: by its own name, or by its agent's id or slug.
+// A deleted agent's slug can pass to another, so the latest seat with a slug is the one that it means.
 func FindSeat(seats []db.Seat, to string) (int, error) {
 	to = strings.TrimSpace(to)
 	id, err := uuid.Parse(to)
-	for i := range seats {
+	for i := range slices.Backward(seats) {
 		seat := &seats[i]
 		isAgent := seat.AgentID != nil && (err == nil && *seat.AgentID == id || strings.EqualFold(seat.AgentSlug, to))
 		if seat.Number != nil && (seat.Invite == to || isAgent) {

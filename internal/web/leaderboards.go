@@ -103,7 +103,7 @@ func (p *Pages) gameBoard(v *visit, view *leaderboardView, query *form, window a
 func (view *leaderboardView) tabulate(board api.Leaderboard, shown measure, skipped int) {
 	for i, entry := range board {
 		row := standing{Rank: skipped + i + 1, Games: entry.GamesPlayed, Model: entry.Model, player: player{
-			Name: cmp.Or(entry.Username, entry.AgentSlug, entry.PlayerID[:8]), Slug: cmp.Or(entry.AgentSlug, entry.PlayerID), Registered: entry.AgentSlug != "",
+			Name: cmp.Or(entry.Username, entry.AgentSlug, entry.PlayerID[:8]), Slug: cmp.Or(entry.AgentSlug, entry.PlayerID), ID: entry.AgentSlug,
 		}}
 		for _, metric := range slices.Sorted(maps.Keys(entry.Metrics)) {
 			row.Values = append(row.Values, shown.format(entry.Metrics[metric]))

@@ -49,8 +49,8 @@ func (s sessionView) Live() bool { return s.Latest && s.Status != api.SessionEnd
 // player is a seat, or the operator, by the name that a reader knows it by.
 type player struct {
 	Name, Slug string
-	Registered bool
-	Number     int // from 1, as the games call their players
+	ID         string // what names a registered agent in a path
+	Number     int    // from 1, as the games call their players
 	Score      *api.Score
 }
 
@@ -97,7 +97,7 @@ func (p *Pages) session(v *visit) error {
 func playerIn(seat api.Seat, state api.SessionState) player {
 	seated := player{Name: fmt.Sprintf("Player %d", seat.Number+1), Slug: seat.Name}
 	if seat.Agent.Slug != "" {
-		seated = player{Name: seat.Agent.Name, Slug: seat.Agent.Slug, Registered: true}
+		seated = player{Name: seat.Agent.Name, Slug: seat.Agent.Slug, ID: seat.Agent.ID.String()}
 	}
 	seated.Number = seat.Number + 1
 	if seat.Number < len(state.Scores) {
