@@ -16,6 +16,9 @@ const jsonType = "application/json"
 // Listing every violation of a larger body could cost far more than reading it.
 const maxExplainedInFull = 32 << 10
 
+// MaxDepth is how deep a body may nest. What is stored is sent on inside other JSON, and parsers have limits of their own.
+const MaxDepth = 64
+
 // CheckBody checks a request body, and returns its decoded value, or nil for none. The body is read as
 // JSON whatever its Content-Type, so that a bare `curl -d` works.
 func (op *Operation) CheckBody(body []byte) (any, Violations) {
@@ -65,9 +68,12 @@ func checkSchema(value any, size int, schema *openapi3.Schema, as openapi3.Schem
 	return explain(schema.VisitJSON(value, options...), Violation{In: "body"})
 }
 
-// checkStrings finds what a schema cannot: a NUL, which PostgreSQL cannot store, and a field in the
+// checkStrings finds what a schema cannot: deep nesting, a NUL, which PostgreSQL cannot store, and a field in the
 // wrong case, which the schema would ignore and Go's decoder would accept. schema may be nil.
 func checkStrings(value any, schema *openapi3.Schema, path []string) Violations {
+	if len(path) > MaxDepth {
+		return Violations{{In: "body", Path: path[:1], Rule: "depth", Message: fmt.Sprintf("is nested deeper than the limit of %d levels", MaxDepth)}}
+	}
 	switch v := value.(type) {
 	case string:
 		return checkText(v, Violation{In: "body", Path: path})
