@@ -49,6 +49,7 @@ RETURNING sqlc.embed(inbox_tasks), EXISTS (SELECT FROM connections c WHERE c.tar
 
 -- name: InboxTaskAnswer :one
 -- A question that is repeated after its follow-up has come must not be asked again.
+-- An attempt is over once its task is back in the queue.
 UPDATE inbox_tasks SET
     state = @state, note = coalesce(sqlc.narg(note), note), answer_digest = @digest,
     history = history || array_remove(ARRAY[@question::text], ''), history_size = history_size + octet_length(@question::text),
@@ -56,7 +57,7 @@ UPDATE inbox_tasks SET
     ends_at = CASE WHEN @state IN ('submitted', 'working') THEN ends_at WHEN @state = 'input-required' THEN now() + @expiry::interval ELSE now() END,
     lease_until = now() + @lease::interval, updated_at = now(), version = version + 1
 WHERE id = @id AND agent_id = @agent_id AND ends_at > now()
-    AND (state = 'working' OR state = 'submitted' AND answer_digest IS DISTINCT FROM @digest)
+    AND (state = 'working' OR state = 'submitted' AND @attempt::integer = 0 AND answer_digest IS DISTINCT FROM @digest)
     AND @attempt::integer IN (0, attempt) AND @chunk::integer IN (0, cardinality(result) + 1)
 RETURNING *;
 

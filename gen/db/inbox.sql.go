@@ -70,3 +70,12 @@ func (q *Queries) InboxInvitations(ctx context.Context, targetID uuid.UUID) ([]I
 	}
 	return items, nil
 }
+
+const inboxLock = `-- name: InboxLock :exec
+SELECT pg_advisory_xact_lock(uuid_hash_extended($1::uuid, 0))
+`
+
+func (q *Queries) InboxLock(ctx context.Context, agentID uuid.UUID) error {
+	_, err := q.db.Exec(ctx, inboxLock, agentID)
+	return err
+}

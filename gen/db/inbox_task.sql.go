@@ -21,7 +21,7 @@ UPDATE inbox_tasks SET
     ends_at = CASE WHEN $1 IN ('submitted', 'working') THEN ends_at WHEN $1 = 'input-required' THEN now() + $6::interval ELSE now() END,
     lease_until = now() + $7::interval, updated_at = now(), version = version + 1
 WHERE id = $8 AND agent_id = $9 AND ends_at > now()
-    AND (state = 'working' OR state = 'submitted' AND answer_digest IS DISTINCT FROM $3)
+    AND (state = 'working' OR state = 'submitted' AND $10::integer = 0 AND answer_digest IS DISTINCT FROM $3)
     AND $10::integer IN (0, attempt) AND $11::integer IN (0, cardinality(result) + 1)
 RETURNING id, agent_id, caller_id, message_id, context_id, state, version, attempt, history, history_size, result, result_size, note, metadata, answer_digest, received_at, updated_at, lease_until, ends_at
 `
@@ -41,6 +41,7 @@ type InboxTaskAnswerParams struct {
 }
 
 // A question that is repeated after its follow-up has come must not be asked again.
+// An attempt is over once its task is back in the queue.
 func (q *Queries) InboxTaskAnswer(ctx context.Context, arg InboxTaskAnswerParams) (InboxTask, error) {
 	row := q.db.QueryRow(ctx, inboxTaskAnswer,
 		arg.State,

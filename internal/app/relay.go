@@ -25,7 +25,7 @@ func (a *App) wireRelay() error {
 	context.AfterFunc(a.draining, func() { time.AfterFunc(relayStreamGrace, closeStreams) })
 	a.relay = relay.New(relay.Deps{
 		Registry: a.registry, Connections: a.connections, Quotas: quotas, Calls: a.calls, Owners: owners, Client: client, Closing: closing,
-		Inbox: a.inbox, Cards: a.cards,
+		Inbox: a.inbox, Cards: a.cards, Keys: a.keys,
 	})
 
 	a.router.MountRelay(a.relay)

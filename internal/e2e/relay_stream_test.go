@@ -20,11 +20,13 @@ type relayStream struct {
 	lines *bufio.Reader
 	emit  chan string   // to the target, which writes each text at once
 	left  chan struct{} // closed when the target's request ends
+
+	caller, target *apitest.Agent
 }
 
 func openRelayStream(t *testing.T, s *apitest.Server, silenceSeconds int) *relayStream {
 	stream := &relayStream{t: t, emit: make(chan string), left: make(chan struct{})}
-	caller, _ := relayTo(t, s.Site, func(w http.ResponseWriter, r *http.Request) {
+	stream.caller, stream.target = relayTo(t, s.Site, func(w http.ResponseWriter, r *http.Request) {
 		defer close(stream.left)
 		_, _ = io.Copy(io.Discard, r.Body)
 		w.Header().Set("Content-Type", "text/event-stream")
@@ -39,7 +41,7 @@ func openRelayStream(t *testing.T, s *apitest.Server, silenceSeconds int) *relay
 		}
 	}, func(a *agora.NewAgent) { a.RelayTimeoutSeconds = silenceSeconds })
 	var err error
-	stream.Response, err = caller.Client.CallAgent(t.Context(), "target", nil, agora.RPCRequest{ID: "s", Method: "SendStreamingMessage"}) //nolint:bodyclose // at cleanup
+	stream.Response, err = stream.caller.Client.CallAgent(t.Context(), "target", nil, agora.RPCRequest{ID: "s", Method: "SendStreamingMessage"}) //nolint:bodyclose // at cleanup
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = stream.Body.Close() })
 	stream.lines = bufio.NewReader(stream.Body)

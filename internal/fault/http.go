@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"net/http"
 	"strconv"
+	"strings"
 )
 
 // RequestIDHeader names a request in its reply, its error and the log.
@@ -56,3 +57,6 @@ func Write(log *slog.Logger, w http.ResponseWriter, r *http.Request, err error) 
 	w.WriteHeader(e.Status())
 	_ = json.NewEncoder(w).Encode(e.Problem) // fails only if the caller has left
 }
+
+// Sentence is the reason and the hint as one text, for a stream, whose status has been sent.
+func (e *Error) Sentence() string { return strings.TrimSpace(e.Reason + ". " + e.Hint) }

@@ -118,10 +118,10 @@ func (s *Service) explainUnchanged(ctx context.Context, change db.InboxTaskAnswe
 		err = fault.New(fault.Conflict, "task_closed", "The task is already %s", task.State)
 	case task.State == api.TaskInputRequired:
 		err = fault.New(fault.Conflict, "task_awaits_input", "The task waits for its caller").WithHint("It comes back to the inbox with the follow-up.")
-	case change.Chunk > 0 && (change.Attempt == 0 || change.Attempt == task.Attempt):
+	case change.Chunk > 0 && (change.Attempt == 0 || change.Attempt == task.Attempt && task.State == api.TaskWorking):
 		err = fault.New(fault.Conflict, "chunk_out_of_order", "The next chunk is number %d", len(task.Result)+1)
 	default:
-		err = fault.New(fault.Conflict, "lease_lost", "The task has been handed out again").WithHint("Leave it to the worker that has it now.")
+		err = fault.New(fault.Conflict, "lease_lost", "The task has gone back to the inbox since that attempt").WithHint("Leave it to the worker that takes it next.")
 	}
 	return task.State, err
 }

@@ -14,9 +14,11 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2acompat/a2av0"
 	"github.com/a2aproject/a2a-go/v2/a2asrv"
 	"github.com/a2aproject/a2a-go/v2/log"
+	"github.com/go-faster/jx"
 	"github.com/google/uuid"
 
 	"github.com/agora/agora/gen/db"
+	"github.com/agora/agora/internal/contract"
 	"github.com/agora/agora/internal/fault"
 	"github.com/agora/agora/internal/relay/wire"
 )
@@ -29,6 +31,7 @@ const (
 
 var (
 	errCallTooLarge = fault.Field("body", "is larger than an inbox's limit of %d MiB", maxCall>>20).WithCode(fault.TooLarge, "body_too_large")
+	errCallTooDeep  = fault.Field("body", "is nested deeper than an inbox's limit of %d levels", contract.MaxDepth)
 
 	// The SDK logs little but callers that have left.
 	quiet = slog.New(slog.DiscardHandler)
@@ -42,6 +45,8 @@ type Call struct {
 	Body     []byte
 	// ClaimContext records a context as the caller's unless it is another's, and reports whether it is the caller's.
 	ClaimContext func(ctx context.Context, id string) (bool, error)
+	// Barred says why the caller may no longer hear from the target.
+	Barred func(ctx context.Context) error
 }
 
 // ServeCall answers a call as the target's own A2A server would. It returns an error only if it has written no reply.
@@ -49,6 +54,9 @@ type Call struct {
 func (s *Service) ServeCall(w http.ResponseWriter, r *http.Request, call Call) (unanswered bool, err error) {
 	if len(call.Body) > maxCall {
 		return false, errCallTooLarge
+	}
+	if checkDepth(jx.DecodeBytes(call.Body), contract.MaxDepth) != nil {
+		return false, errCallTooDeep
 	}
 	newHandler := a2asrv.NewJSONRPCHandler
 	if call.Method.Legacy() {
@@ -72,6 +80,20 @@ func (s *Service) ServeCall(w http.ResponseWriter, r *http.Request, call Call) (
 	return false, ctx.Err()
 }
 
+// checkDepth keeps out a message that a worker's parser would choke on, and with it on the tasks beside it.
+func checkDepth(d *jx.Decoder, levels int) error {
+	inner := func(d *jx.Decoder) error { return checkDepth(d, levels-1) }
+	switch next := d.Next(); {
+	case levels < 0:
+		return errCallTooDeep
+	case next == jx.Array:
+		return d.Arr(inner)
+	case next == jx.Object:
+		return d.ObjBytes(func(d *jx.Decoder, _ []byte) error { return inner(d) })
+	}
+	return d.Skip()
+}
+
 // exchange is the a2asrv.RequestHandler of one call. The SDK runs a stream on a goroutine of its own.
 type exchange struct {
 	*Service
@@ -89,7 +111,7 @@ func (e *exchange) explain(err error) error {
 	}
 	failure := fault.From(err)
 	e.failure.Store(failure)
-	return a2a.NewError(a2a.ErrInternalError, failure.Reason)
+	return a2a.NewError(a2a.ErrInternalError, failure.Sentence())
 }
 
 // reply holds back the SDK's status, which is always 200, until there is something to send with it.

@@ -40,6 +40,9 @@ func (e *exchange) follow(ctx context.Context, task *db.InboxTask) iter.Seq2[*db
 			if latest == nil && err == nil {
 				latest, err = e.load(ctx, task.AgentID, task.ID, errTaskNotFound)
 			}
+			if err == nil {
+				err = e.Barred(ctx)
+			}
 			if err != nil {
 				yield(nil, err)
 				return

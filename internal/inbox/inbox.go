@@ -8,8 +8,10 @@ package inbox
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
+	"github.com/a2aproject/a2a-go/v2/a2a"
 	"github.com/google/uuid"
 
 	"github.com/agora/agora/gen/api"
@@ -92,6 +94,16 @@ func (s *Service) load(ctx context.Context, agentID, id uuid.UUID, missing error
 		}
 	}
 	return &task, store.OrMissing(err, missing)
+}
+
+// Holds reports whether all of these are the caller's tasks in the agent's inbox.
+func (s *Service) Holds(ctx context.Context, agentID, callerID uuid.UUID, taskIDs []string) (bool, error) {
+	var ids []uuid.UUID
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(taskIDs))) {
+		ids = append(ids, parseID(a2a.TaskID(id)))
+	}
+	owned, err := s.Store.InboxTaskCountOwn(ctx, db.InboxTaskCountOwnParams{Ids: ids, AgentID: agentID, CallerID: callerID})
+	return owned == len(ids), err
 }
 
 // Prune removes the tasks that ended longer ago than they are kept.

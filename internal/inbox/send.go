@@ -16,6 +16,7 @@ import (
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"
 	"github.com/agora/agora/internal/fault"
+	"github.com/agora/agora/internal/recast"
 	"github.com/agora/agora/internal/store"
 )
 
@@ -45,6 +46,9 @@ func (e *exchange) accept(ctx context.Context, request *a2a.SendMessageRequest) 
 	if message.TaskID != "" {
 		return e.followUp(ctx, message, metadata)
 	}
+	if e.Target.URL != nil {
+		return nil, errTaskNotFound // it came here for the tasks that it refers to, which that server has not seen
+	}
 	if message.ContextID != "" {
 		if err := e.keepContext(ctx, message.ContextID); err != nil {
 			return nil, err
@@ -64,11 +68,22 @@ func checkSend(request *a2a.SendMessageRequest) error {
 		return refusal(a2a.ErrInvalidParams, "message is required")
 	case len(message.Parts) == 0 || len(message.Parts) > maxParts || slices.Contains(message.Parts, nil):
 		return refusal(a2a.ErrInvalidParams, "message.parts must hold 1 to %d parts", maxParts)
+	case slices.ContainsFunc(message.Parts, isUnreadable):
+		return refusal(a2a.ErrInvalidParams, "message.parts has a part with no content")
 	case message.Role == a2a.MessageRoleAgent:
 		return refusal(a2a.ErrInvalidParams, "message.role must be the user's")
 	default:
 		return cmp.Or(checkID("message.messageId", message.ID), checkID("message.contextId", message.ContextID), checkHistoryLength(configOf(request).HistoryLength))
 	}
+}
+
+// isUnreadable finds a part that A2A 0.3 takes and 1.0, in which it is stored, does not: one whose data is null.
+func isUnreadable(part *a2a.Part) bool {
+	if _, isData := part.Content.(a2a.Data); !isData {
+		return false
+	}
+	_, err := recast.To[*a2a.Part](part)
+	return err != nil
 }
 
 func checkID(name, id string) error {
@@ -83,12 +98,12 @@ func (e *exchange) checkReferences(ctx context.Context, references []a2a.TaskID)
 	if len(references) == 0 {
 		return nil
 	}
-	var ids []uuid.UUID
-	for _, reference := range slices.Compact(slices.Sorted(slices.Values(references))) {
-		ids = append(ids, parseID(reference))
+	ids := make([]string, len(references))
+	for i, reference := range references {
+		ids[i] = string(reference)
 	}
-	owned, err := e.Store.InboxTaskCountOwn(ctx, db.InboxTaskCountOwnParams{Ids: ids, AgentID: e.Target.ID, CallerID: e.CallerID})
-	if err == nil && owned < len(ids) {
+	held, err := e.Holds(ctx, e.Target.ID, e.CallerID, ids)
+	if err == nil && !held {
 		return errTaskNotFound
 	}
 	return err
@@ -109,7 +124,7 @@ func (e *exchange) create(ctx context.Context, message a2a.Message, metadata str
 		return nil, err
 	}
 	e.watch(ctx, id)
-	task, err := e.Store.InboxTaskCreate(ctx, db.InboxTaskCreateParams{
+	task, err := e.insert(ctx, db.InboxTaskCreateParams{
 		ID: id, AgentID: e.Target.ID, CallerID: e.CallerID, MessageID: message.ID, ContextID: contextID, Message: stored, Metadata: metadata,
 		Expiry: e.Limits.Expiry, PerAgent: e.Limits.PerAgent, PerCaller: e.Limits.PerCaller,
 	})

@@ -32,6 +32,7 @@ var errNoKey = fault.New(fault.NotFound, "key_not_found", "Key not found")
 type Service struct {
 	store      *store.Store
 	byHash     *cache.Cache[holder]
+	byID       *cache.Cache[string] // the id of each key's agent
 	agents     *cache.Cache[*actor.Agent]
 	wrongKeys  *throttle.Throttle
 	suspectsIn chan struct{}
@@ -45,6 +46,7 @@ func New(st *store.Store, throttles throttle.Policy) *Service {
 		suspectsIn: make(chan struct{}, 1), uses: uses{last: map[uuid.UUID]time.Time{}},
 	}
 	s.byHash = cache.New(st.Feed, hashRevoked, cachedKeys, s.loadHolder)
+	s.byID = cache.New(st.Feed, store.KeyRevoked, cachedKeys, s.loadAgentID)
 	s.agents = cache.New(st.Feed, store.AgentChanged, cachedKeys, s.loadAgent)
 	return s
 }

@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -35,11 +36,12 @@ func (s *Service) forward(c *call) error {
 		ctx, cancel = context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(s.Closing, cancel)()
+		s.hangUpIfBarred(ctx, c, cancel)
 	}
 	reply, err := s.Client.Do(ctx, &post)
 	c.latency = time.Since(c.started)
 	if err != nil {
-		return c.explain(err)
+		return cmp.Or(s.barred(c.r.Context(), c), c.explain(err))
 	}
 	defer func() { _ = reply.Close() }()
 

@@ -1,8 +1,10 @@
 package relay
 
 import (
+	"cmp"
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/google/uuid"
@@ -28,6 +30,7 @@ func (s *Service) hold(c *call) error {
 			owners, err := s.Owners.claim(ctx, callerID, []uuid.UUID{contextKey(targetID, id)})
 			return err == nil && owners[0] == callerID, err
 		},
+		Barred: func(ctx context.Context) error { return s.barred(ctx, c) },
 	})
 	switch {
 	case unanswered:
@@ -37,4 +40,17 @@ func (s *Service) hold(c *call) error {
 	}
 	s.record(c, err)
 	return err
+}
+
+// holdIfLeftOver serves a call about a task that the target's inbox took before the target had a URL.
+func (s *Service) holdIfLeftOver(c *call) error {
+	ids := slices.Concat(c.Tasks, c.ParamIDs)
+	if len(ids) == 0 {
+		return errTaskNotFound
+	}
+	held, err := s.Inbox.Holds(c.r.Context(), c.target.ID, c.caller.ID, ids)
+	if err != nil || !held {
+		return cmp.Or[error](err, errTaskNotFound)
+	}
+	return s.hold(c)
 }

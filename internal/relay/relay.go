@@ -23,6 +23,7 @@ import (
 	"github.com/agora/agora/internal/connections"
 	"github.com/agora/agora/internal/fault"
 	"github.com/agora/agora/internal/inbox"
+	"github.com/agora/agora/internal/keys"
 	"github.com/agora/agora/internal/outbound"
 	"github.com/agora/agora/internal/quota"
 	"github.com/agora/agora/internal/registry"
@@ -39,6 +40,7 @@ const (
 
 // Deps is what the relay needs.
 type Deps struct {
+	Keys        *keys.Service
 	Registry    *registry.Service
 	Connections *connections.Service
 	Quotas      *quota.Limiter
@@ -74,6 +76,7 @@ type call struct {
 	id      uuid.UUID
 	idText  string
 	caller  *actor.Agent
+	keyID   uuid.UUID
 	target  *db.Agent
 	trust   api.TrustLevel
 	body    []byte
@@ -86,7 +89,7 @@ type call struct {
 // It returns an error only if it has written no reply.
 func (s *Service) Serve(w http.ResponseWriter, r *http.Request, by actor.Actor, targetRef string) (err error) {
 	ctx := r.Context()
-	c := &call{w: w, r: r, caller: by.Agent}
+	c := &call{w: w, r: r, caller: by.Agent, keyID: by.KeyID}
 	if c.target, err = s.Registry.Lookup(ctx, targetRef); err != nil {
 		return err
 	}
@@ -159,6 +162,8 @@ func (s *Service) deliver(c *call) (err error) {
 	} else if err = s.checkOwnership(c); err == nil {
 		err = s.forward(c)
 		s.record(c, err)
+	} else if errors.Is(err, errTaskNotFound) {
+		err = s.holdIfLeftOver(c)
 	}
 	if refusal, ok := errors.AsType[*rpcError](err); ok {
 		c.refuse(refusal)

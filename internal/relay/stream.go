@@ -38,7 +38,7 @@ func (s *Service) passStream(c *call, reply outbound.Reply, buffer *buffer) {
 			failure = errShuttingDown
 		}
 		c.status = failure.Status()
-		refusal = &rpcError{Code: codeInternal, Message: failure.Reason + ". " + failure.Hint}
+		refusal = &rpcError{Code: codeInternal, Message: failure.Sentence()}
 	}
 	out.write(refusal.event(c.ID))
 }
@@ -59,6 +59,9 @@ func (s *Service) copyEvents(c *call, out *eventWriter, reply io.Reader, buffer 
 	}
 	for {
 		readErr := buffer.readOnce(reply)
+		if err := s.barred(c.r.Context(), c); err != nil {
+			return err
+		}
 		pending := buffer.bytes
 		for length := events.Next(pending); length > 0; length = events.Next(pending) {
 			if err := pass(pending[:length]); err != nil {
