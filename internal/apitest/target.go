@@ -2,6 +2,7 @@ package apitest
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"net/http"
 	"net/http/httptest"
@@ -28,7 +29,7 @@ func Target(t testing.TB, handler http.HandlerFunc) string {
 // EchoAgent is an agent on the official SDK. It makes a task of each message, with an artifact chunk for each word.
 // The message "ask" leaves the task waiting for input.
 func EchoAgent() a2asrv.RequestHandler {
-	return a2asrv.NewHandler(a2asrv.AgentExecutorFunc(func(_ context.Context, call *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
+	return patientCancel{a2asrv.NewHandler(a2asrv.AgentExecutorFunc(func(_ context.Context, call *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
 		var events []a2a.Event
 		if call.StoredTask == nil {
 			events = append(events, a2a.NewSubmittedTask(call, call.Message))
@@ -47,5 +48,20 @@ func EchoAgent() a2asrv.RequestHandler {
 				}
 			}
 		}
-	}))
+	}))}
+}
+
+// patientCancel hides a race in the SDK, which answers a send before its execution has ended, and until then refuses to cancel.
+type patientCancel struct{ a2asrv.RequestHandler }
+
+func (p patientCancel) CancelTask(ctx context.Context, request *a2a.CancelTaskRequest) (*a2a.Task, error) {
+	for {
+		task, err := p.RequestHandler.CancelTask(ctx, request)
+		if !errors.Is(err, a2a.ErrTaskNotCancelable) {
+			return task, err
+		}
+		if now, failure := p.GetTask(ctx, &a2a.GetTaskRequest{ID: request.ID}); failure != nil || now.Status.State.Terminal() || ctx.Err() != nil {
+			return task, err
+		}
+	}
 }
