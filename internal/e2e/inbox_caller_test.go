@@ -87,13 +87,7 @@ func TestInboxKeepsAQuietStreamOpen(t *testing.T) {
 
 	assert.Equal(t, a2a.TaskStateSubmitted, (<-unanswered).Status.State, "a blocking call gives up at the relay timeout, and keeps its task")
 	p.submit("hi")
-	assert.EventuallyWithT(t, func(c *assert.CollectT) {
-		var statuses []int
-		for _, call := range apitest.Must(p.target.Client.ListCallsWithResponse(t.Context(), &agora.ListCallsParams{})).JSON200.Calls {
-			statuses = append(statuses, call.Status)
-		}
-		assert.Equal(c, []int{http.StatusOK, http.StatusGatewayTimeout}, statuses)
-	}, 20*time.Second, 50*time.Millisecond)
+	assert.Equal(t, []int{http.StatusOK, http.StatusGatewayTimeout}, loggedStatuses(t, p.target, 2))
 }
 
 func TestInboxKeepsTasksToTheirCaller(t *testing.T) {
@@ -222,7 +216,7 @@ func TestInboxRefusesBadCalls(t *testing.T) {
 		{"SendMessage", message(`"contextId":"another","taskId":"` + string(task.ID) + `"`), "-32602"},
 		{"SendMessage", message(`"taskId":"` + string(task.ID) + `"`), "-32004"},
 		{"message/send", `{"configuration":{"pushNotificationConfig":{}}}`, "-32003"},
-		{"tasks/sendSubscribe", `{"id":"t"}`, "-32601"},
+		{"tasks/sendSubscribe", `{"id":"t"}`, "-32602"},
 		{"GetTask", `{"id":"` + string(task.ID) + `","historyLength":-1}`, "-32602"},
 		{"ListTasks", `{"pageSize":101}`, "-32602"},
 		{"ListTasks", `{"pageToken":"9000000000000000000_` + string(task.ID) + `"}`, "-32602"},

@@ -70,6 +70,26 @@ func TestStreamsEndWhenTheirCallerIsBarred(t *testing.T) {
 	}
 }
 
+// loggedStatuses waits until an agent's log has at least so many calls.
+func loggedStatuses(t *testing.T, agent *apitest.Agent, count int) (statuses []int) {
+	require.Eventually(t, func() bool {
+		statuses = nil
+		for _, call := range apitest.Must(agent.Client.ListCallsWithResponse(t.Context(), nil)).JSON200.Calls {
+			statuses = append(statuses, call.Status)
+		}
+		return len(statuses) >= count
+	}, 20*time.Second, 50*time.Millisecond)
+	return statuses
+}
+
+func TestInboxRefusalsStayOffTheTrackRecord(t *testing.T) {
+	t.Parallel()
+	p := newInboxPair(t)
+	require.Equal(t, http.StatusBadRequest, p.call(p.caller, "SendMessage", nested(65)).Status)
+	p.submit("fine")
+	assert.Equal(t, []int{http.StatusOK}, loggedStatuses(t, p.target, 1))
+}
+
 func TestNothingReachesARevokedKey(t *testing.T) {
 	t.Parallel()
 	revoke := bars["revoked key"].set
@@ -81,6 +101,7 @@ func TestNothingReachesARevokedKey(t *testing.T) {
 	case <-stream.left:
 	}
 	assert.Contains(t, stream.nextData(), "revoked")
+	assert.Equal(t, []int{499}, loggedStatuses(t, stream.target, 1), "the target is not to blame")
 
 	p := newInboxPair(t)
 	answered := p.send(relayText("tell me"))

@@ -58,16 +58,18 @@ func (s *Service) ServeCall(w http.ResponseWriter, r *http.Request, call Call) (
 	if checkDepth(jx.DecodeBytes(call.Body), contract.MaxDepth) != nil {
 		return false, errCallTooDeep
 	}
-	newHandler := a2asrv.NewJSONRPCHandler
+	e, newHandler := &exchange{Service: s, Call: call}, a2asrv.NewJSONRPCHandler
 	if call.Method.Legacy() {
 		newHandler = a2av0.NewJSONRPCHandler
+		if e.Body, err = e.fromV01(r.Context()); err != nil {
+			return false, err
+		}
 	}
-	e := &exchange{Service: s, Call: call}
 	out := &reply{ResponseWriter: w, exchange: e}
 	ctx, end := context.WithCancel(log.AttachLogger(r.Context(), quiet))
 	defer end()
 	r = r.WithContext(ctx)
-	r.Body = io.NopCloser(bytes.NewReader(call.Body))
+	r.Body = io.NopCloser(bytes.NewReader(e.Body))
 	w.Header().Set("Content-Type", "application/json") // the SDK sets none on an error in 0.3
 	w.Header().Set("X-LinkAgora-Delivery", "inbox")
 	newHandler(e, a2asrv.WithTransportKeepAlive(keepAliveEvery)).ServeHTTP(out, r)
@@ -101,6 +103,7 @@ type exchange struct {
 	changes    waiter // of the call's task
 	failure    atomic.Pointer[fault.Error]
 	unanswered bool
+	chosenID   string // the task's id for a caller in A2A 0.1
 }
 
 // explain passes on a refusal in A2A's own terms. Any other error is kept for an HTTP status,
@@ -131,6 +134,9 @@ func (r *reply) Write(p []byte) (int, error) {
 	sent := p
 	if r.exchange.Method.Legacy() {
 		sent = WithoutErrorData(p)
+	}
+	if r.exchange.chosenID != "" {
+		sent = toV01(sent, r.exchange.chosenID)
 	}
 	if _, err := r.ResponseWriter.Write(sent); err != nil {
 		return 0, err

@@ -27,7 +27,7 @@ const (
 	retryFullIn = 30 * time.Second
 )
 
-var errReusedID = a2a.NewError(a2a.ErrInvalidParams, "messageId was already used for a different message")
+var errReusedID = a2a.NewError(a2a.ErrInvalidParams, "This id was already used for a different message")
 
 // accept stores a message as a new task or as a follow-up, once, and returns its task.
 func (e *exchange) accept(ctx context.Context, request *a2a.SendMessageRequest) (*db.InboxTask, error) {

@@ -5,22 +5,17 @@ import (
 	"context"
 	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/google/uuid"
 
+	"github.com/agora/agora/internal/fault"
 	"github.com/agora/agora/internal/inbox"
 	"github.com/agora/agora/internal/relay/wire"
 )
 
-var errOldSend = &rpcError{-32601, "This agent speaks A2A 1.0 and 0.3: use SendMessage or message/send"}
-
 // hold hands a call to the inbox of an agent that has no URL, and logs it. The inbox knows whose each task is.
 func (s *Service) hold(c *call) error {
-	switch sends := c.Method.Action == wire.Send; {
-	case sends && strings.HasPrefix(c.Method.Name, "tasks/"):
-		return errOldSend
-	case sends && c.WantsPush:
+	if c.Method.Action == wire.Send && c.WantsPush {
 		return errNoPush
 	}
 	callerID, targetID := c.caller.ID, c.target.ID
@@ -37,6 +32,8 @@ func (s *Service) hold(c *call) error {
 		c.status = http.StatusGatewayTimeout // as for a silent agent, so that the track record shows it
 	case err == nil:
 		c.status = http.StatusOK
+	case fault.From(err).Status() < http.StatusInternalServerError:
+		return err // a refusal is not logged, or a caller could spoil the track record
 	}
 	s.record(c, err)
 	return err

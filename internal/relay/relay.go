@@ -172,12 +172,20 @@ func (s *Service) deliver(c *call) (err error) {
 	return err
 }
 
+// statusOf is a failure's status in the log. A call that was barred on its way says nothing of its target.
+func statusOf(failure *fault.Error) int {
+	if failure.Status() < http.StatusInternalServerError {
+		return statusCallerLeft
+	}
+	return failure.Status()
+}
+
 func (s *Service) record(c *call, err error) {
 	switch {
 	case err != nil && c.r.Context().Err() != nil:
 		c.status = statusCallerLeft
 	case err != nil && c.status == 0:
-		c.status = fault.From(err).Status()
+		c.status = statusOf(fault.From(err))
 	}
 	if c.latency == 0 {
 		c.latency = time.Since(c.started)

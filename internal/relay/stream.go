@@ -37,7 +37,7 @@ func (s *Service) passStream(c *call, reply outbound.Reply, buffer *buffer) {
 		if s.Closing.Err() != nil {
 			failure = errShuttingDown
 		}
-		c.status = failure.Status()
+		c.status = statusOf(failure)
 		refusal = &rpcError{Code: codeInternal, Message: failure.Sentence()}
 	}
 	out.write(refusal.event(c.ID))
@@ -59,8 +59,11 @@ func (s *Service) copyEvents(c *call, out *eventWriter, reply io.Reader, buffer 
 	}
 	for {
 		readErr := buffer.readOnce(reply)
-		if err := s.barred(c.r.Context(), c); err != nil {
-			return err
+		// While the caches are not trusted, each look is a query, which events must not wait for.
+		if readErr != nil || s.Registry.Store.Feed.Current() {
+			if err := s.barred(c.r.Context(), c); err != nil {
+				return err
+			}
 		}
 		pending := buffer.bytes
 		for length := events.Next(pending); length > 0; length = events.Next(pending) {
