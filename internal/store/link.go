@@ -20,7 +20,8 @@ const (
 )
 
 // link notices a database that has gone silent, and then fails every query at once instead of letting it hang.
-// A healthy one is never silent for long, since the feed's heartbeat goes through it.
+// Only a query that succeeds breaks the silence, since a pooler or a recovering server answers logins alone.
+// The feed's heartbeat is such a query, four times a second.
 type link struct {
 	heard atomic.Bool
 	spell atomic.Pointer[spell]
@@ -87,22 +88,13 @@ func (l *link) dial(next pgconn.DialFunc) pgconn.DialFunc {
 		if err != nil {
 			return nil, err
 		}
-		return &linked{conn, l, context.AfterFunc(during, func() { _ = conn.Close() })}, nil
+		return &linked{conn, context.AfterFunc(during, func() { _ = conn.Close() })}, nil
 	}
 }
 
 type linked struct {
 	net.Conn
-	link   *link
 	unlink func() bool
-}
-
-func (c *linked) Read(p []byte) (int, error) {
-	n, err := c.Conn.Read(p)
-	if n > 0 && !c.link.heard.Load() {
-		c.link.heard.Store(true)
-	}
-	return n, err
 }
 
 func (c *linked) Close() error {

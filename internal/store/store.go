@@ -61,8 +61,8 @@ func Open(ctx context.Context, url string, log *slog.Logger) (*Store, error) {
 	}
 	s := &Store{link: newLink(), log: log}
 	config.ConnConfig.DialFunc = s.link.dial(config.ConnConfig.DialFunc)
-	s.Feed = feed.New(config.ConnConfig.Copy(), log)
-	config.ConnConfig.Tracer = deadlines{}
+	config.ConnConfig.Tracer = tracer{s.link}
+	s.Feed = feed.New(config.ConnConfig, log)
 	config.BeforeConnect = s.link.refuseWhileDown
 	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
 		configureTypes(conn)

@@ -13,9 +13,9 @@ const (
 	queryTimeout   = 30 * time.Second
 )
 
-// deadlines bounds every wait for a connection and every query, for a database that answers some and not others.
+// tracer bounds every wait for a connection and every query, and tells the link of each success.
 // pgx's tracing hooks are the one place that all of them pass.
-type deadlines struct{}
+type tracer struct{ link *link }
 
 type cancelKey struct{}
 
@@ -26,18 +26,21 @@ func startDeadline(ctx context.Context, after time.Duration) context.Context {
 
 func endDeadline(ctx context.Context) { ctx.Value(cancelKey{}).(context.CancelFunc)() }
 
-func (deadlines) TraceAcquireStart(ctx context.Context, _ *pgxpool.Pool, _ pgxpool.TraceAcquireStartData) context.Context {
+func (tracer) TraceAcquireStart(ctx context.Context, _ *pgxpool.Pool, _ pgxpool.TraceAcquireStartData) context.Context {
 	return startDeadline(ctx, acquireTimeout)
 }
 
-func (deadlines) TraceAcquireEnd(ctx context.Context, _ *pgxpool.Pool, _ pgxpool.TraceAcquireEndData) {
+func (tracer) TraceAcquireEnd(ctx context.Context, _ *pgxpool.Pool, _ pgxpool.TraceAcquireEndData) {
 	endDeadline(ctx)
 }
 
-func (deadlines) TraceQueryStart(ctx context.Context, _ *pgx.Conn, _ pgx.TraceQueryStartData) context.Context {
+func (tracer) TraceQueryStart(ctx context.Context, _ *pgx.Conn, _ pgx.TraceQueryStartData) context.Context {
 	return startDeadline(ctx, queryTimeout)
 }
 
-func (deadlines) TraceQueryEnd(ctx context.Context, _ *pgx.Conn, _ pgx.TraceQueryEndData) {
+func (t tracer) TraceQueryEnd(ctx context.Context, _ *pgx.Conn, outcome pgx.TraceQueryEndData) {
 	endDeadline(ctx)
+	if outcome.Err == nil {
+		t.link.heard.Store(true)
+	}
 }
