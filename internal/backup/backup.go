@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -28,7 +29,7 @@ const (
 	// The text of values must not depend on a server's settings, nor a long copy end at its timeouts.
 	portableSession = `SET LOCAL client_encoding = 'UTF8'; SET LOCAL DateStyle = 'ISO'; SET LOCAL IntervalStyle = 'postgres';
 		SET LOCAL extra_float_digits = 3; SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0`
-	selectTables    = `SELECT tablename FROM pg_tables WHERE schemaname = current_schema() ORDER BY 1`
+	selectTables    = `SELECT tablename FROM pg_tables WHERE schemaname = current_schema() AND tablename <> '` + versionTable + `' ORDER BY 1`
 	selectVersion   = `SELECT max(version_id) FROM ` + versionTable
 	selectSequences = `SELECT coalesce(json_object_agg(sequencename, last_value), '{}') FROM pg_sequences
 		WHERE schemaname = current_schema() AND last_value IS NOT NULL AND NOT starts_with(sequencename, '` + versionTable + `')`
@@ -68,14 +69,15 @@ func Write(ctx context.Context, conn *pgx.Conn, serverSecret secret.Secret, to i
 		if _, err := tx.Exec(ctx, portableSession); err != nil {
 			return err
 		}
-		tables, err := texts(ctx, tx, selectTables)
+		tables, err := dataTables(ctx, tx)
 		if err != nil {
 			return err
 		}
+		// A table that a migration rewrote after the snapshot would read as empty.
+		if _, err := tx.Exec(ctx, forEach(tables, "LOCK TABLE $table IN ACCESS SHARE MODE;")); err != nil {
+			return err
+		}
 		for _, table := range tables {
-			if table == versionTable {
-				continue
-			}
 			if err := add(fileOf(table), func(file io.Writer) error {
 				copied, err := conn.PgConn().CopyTo(ctx, file, "COPY "+quote(table)+" TO STDOUT (HEADER)")
 				m.Rows[table] = copied.RowsAffected()
@@ -100,7 +102,15 @@ func fileOf(table string) string { return "tables/" + table + ".tsv" }
 
 func quote(name string) string { return pgx.Identifier{name}.Sanitize() }
 
-func texts(ctx context.Context, tx pgx.Tx, query string) ([]string, error) {
-	rows, _ := tx.Query(ctx, query) // CollectRows returns its error
+// forEach repeats a statement with each table in the place of $table.
+func forEach(tables []string, statement string) (all string) {
+	for _, table := range tables {
+		all += strings.ReplaceAll(statement, "$table", quote(table))
+	}
+	return all
+}
+
+func dataTables(ctx context.Context, tx pgx.Tx) ([]string, error) {
+	rows, _ := tx.Query(ctx, selectTables) // CollectRows returns its error
 	return pgx.CollectRows(rows, pgx.RowTo[string])
 }

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"log/slog"
 	"slices"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -84,11 +83,11 @@ func (a *Archive) Restore(ctx context.Context, conn *pgx.Conn, log *slog.Logger)
 
 // checkUnused accepts an empty database, and the bare schema that a failed restore leaves.
 func (a *Archive) checkUnused(ctx context.Context, tx pgx.Tx) error {
-	tables, err := texts(ctx, tx, selectTables)
-	if err != nil || len(tables) == 0 || slices.Equal(tables, []string{versionTable}) {
+	tables, err := dataTables(ctx, tx)
+	if err != nil || len(tables) == 0 {
 		return err
 	}
-	used := slices.ContainsFunc([]string{versionTable, "settings", "agents"}, func(table string) bool { return !slices.Contains(tables, table) })
+	used := !slices.Contains(tables, "settings") || !slices.Contains(tables, "agents")
 	if !used {
 		err = tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM settings) OR EXISTS (SELECT FROM agents) OR (`+selectVersion+`) > $1`, a.Schema).Scan(&used)
 	}
@@ -99,28 +98,21 @@ func (a *Archive) checkUnused(ctx context.Context, tx pgx.Tx) error {
 }
 
 func (a *Archive) load(ctx context.Context, tx pgx.Tx, log *slog.Logger) error {
-	tables, err := texts(ctx, tx, selectTables)
+	tables, err := dataTables(ctx, tx)
 	if err != nil {
 		return err
 	}
-	tables = slices.DeleteFunc(tables, func(table string) bool { return table == versionTable })
 	for table := range a.Rows {
 		if !slices.Contains(tables, table) {
 			log.Warn("left out a table of the backup that is not Agora's", "table", table)
 		}
-	}
-	forEach := func(statement string) (all string) {
-		for _, table := range tables {
-			all += strings.ReplaceAll(statement, "$table", quote(table))
-		}
-		return all
 	}
 	var dropKeys, addKeys string
 	if err := tx.QueryRow(ctx, selectForeignKeys).Scan(&dropKeys, &addKeys); err != nil {
 		return err
 	}
 	// Triggers would count again what the rows already count, and migrations seed rows that the backup holds too.
-	if _, err := tx.Exec(ctx, dropKeys+forEach("ALTER TABLE $table DISABLE TRIGGER USER; TRUNCATE $table;")); err != nil {
+	if _, err := tx.Exec(ctx, dropKeys+forEach(tables, "ALTER TABLE $table DISABLE TRIGGER USER; TRUNCATE $table;")); err != nil {
 		return err
 	}
 	for _, table := range tables {
@@ -133,7 +125,7 @@ func (a *Archive) load(ctx context.Context, tx pgx.Tx, log *slog.Logger) error {
 			return err
 		}
 	}
-	_, err = tx.Exec(ctx, addKeys+forEach("ALTER TABLE $table ENABLE TRIGGER USER; ANALYZE $table;"))
+	_, err = tx.Exec(ctx, addKeys+forEach(tables, "ALTER TABLE $table ENABLE TRIGGER USER; ANALYZE $table;"))
 	return err
 }
 
