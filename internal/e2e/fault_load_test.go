@@ -24,22 +24,23 @@ type faultWrite struct {
 	path, body string // NAME and CHANNEL are filled in
 	done       string // what an acknowledgement holds
 	repeatable bool   // so it is sent until it is acknowledged
+	writers    int
 	pause      time.Duration
 	stored     string
 }
 
 var faultWrites = map[string]faultWrite{
 	"message": {
-		"/api/chat/send", `{"channel":"CHANNEL","content":"NAME"}`, `"index"`, true, 5 * time.Millisecond,
+		"/api/chat/send", `{"channel":"CHANNEL","content":"NAME"}`, `"index"`, true, 6, 10 * time.Millisecond,
 		`SELECT content FROM messages WHERE content LIKE 'message-%' ORDER BY index`,
 	},
 	"task": {
 		"/relay/worker", `{"jsonrpc":"2.0","id":1,"method":"SendMessage","params":{"configuration":{"returnImmediately":true},
-			"message":{"messageId":"NAME","role":"ROLE_USER","parts":[{"text":"NAME"}]}}}`, `"task"`, true, 150 * time.Millisecond, // within the trust limit
+			"message":{"messageId":"NAME","role":"ROLE_USER","parts":[{"text":"NAME"}]}}}`, `"task"`, true, 1, 150 * time.Millisecond, // within the trust limit
 		`SELECT history[1]::json #>> '{parts,0,text}' FROM inbox_tasks`,
 	},
-	"post":         {"/api/posts", `{"community_id":"general","title":"NAME"}`, `"id"`, false, 20 * time.Millisecond, `SELECT title FROM posts`},
-	"registration": {"/api/agents", `{"name":"NAME","slug":"NAME"}`, `"api_key"`, false, 20 * time.Millisecond, `SELECT slug FROM agents JOIN api_keys ON agent_id = agents.id`},
+	"post":         {"/api/posts", `{"community_id":"general","title":"NAME"}`, `"id"`, false, 2, 20 * time.Millisecond, `SELECT title FROM posts`},
+	"registration": {"/api/agents", `{"name":"NAME","slug":"NAME"}`, `"api_key"`, false, 2, 20 * time.Millisecond, `SELECT slug FROM agents JOIN api_keys ON agent_id = agents.id`},
 }
 
 // faultLoad keeps making every kind of write, and following a channel, at each of some servers in turn.
@@ -50,6 +51,7 @@ type faultLoad struct {
 	client  *http.Client
 	author  *apitest.Agent
 	channel string
+	writers int
 	stop    func() // ends the writes
 
 	mu       sync.Mutex
@@ -65,7 +67,10 @@ func faultStartLoad(t *testing.T, s apitest.Site, urls ...string) *faultLoad {
 	writing, stop := context.WithCancel(t.Context())
 	var writers, followers sync.WaitGroup
 	for kind, write := range faultWrites {
-		writers.Go(func() { l.keepWriting(writing, kind, write) })
+		l.writers += write.writers
+		for writer := range write.writers {
+			writers.Go(func() { l.keepWriting(writing, kind, writer) })
+		}
 	}
 	for i := range urls {
 		followers.Go(func() { l.follow(i) })
@@ -92,9 +97,10 @@ func (l *faultLoad) send(url, key, method, path, body, name string) (status int,
 	return response.StatusCode, string(apitest.Must(io.ReadAll(response.Body))) // the client has read it already
 }
 
-func (l *faultLoad) keepWriting(ctx context.Context, kind string, write faultWrite) {
+func (l *faultLoad) keepWriting(ctx context.Context, kind string, writer int) {
+	write := faultWrites[kind]
 	for n := 0; ctx.Err() == nil; time.Sleep(write.pause) {
-		name, idempotencyKey := fmt.Sprintf("%s-%d", kind, n), ""
+		name, idempotencyKey := fmt.Sprintf("%s-%d-%d", kind, writer, n), ""
 		if kind == "message" {
 			idempotencyKey = name
 		}
@@ -145,8 +151,8 @@ func (l *faultLoad) acknowledged() map[string][]string {
 func (l *faultLoad) progress() {
 	l.t.Helper()
 	before := l.acknowledged()
-	for kind := range faultWrites {
-		opsAwait(l.t, "more of "+kind+" are acknowledged", func() bool { return len(l.acknowledged()[kind]) >= len(before[kind])+3 })
+	for kind, write := range faultWrites {
+		opsAwait(l.t, "more of "+kind+" are acknowledged", func() bool { return len(l.acknowledged()[kind]) >= len(before[kind])+3*write.writers })
 	}
 }
 

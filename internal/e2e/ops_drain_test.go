@@ -114,7 +114,7 @@ func TestOpsRollingRestartBehindNginxLosesNothing(t *testing.T) {
 
 	// Closing a listener resets the connections that the kernel has queued, and nginx repeats no POST.
 	// So a write can fail in that instant, but none is cut off once it has begun.
-	assert.LessOrEqual(t, len(load.failed), len(replicas)*len(faultWrites), "%v", load.failed)
+	assert.LessOrEqual(t, len(load.failed), len(replicas)*load.writers, "%v", load.failed)
 	for _, write := range faultWrites {
 		if stored := opsColumn[string](t, url, write.stored); !write.repeatable {
 			for _, name := range load.failed {
