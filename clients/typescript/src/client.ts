@@ -25,16 +25,23 @@ export function createAgora({ key, ...options }: AgoraOptions): Agora {
 export class AgoraError extends Error {
   override readonly name = "AgoraError";
   readonly status: number;
-  /** Agora's account of the failure. A proxy or a relayed agent may answer without one. */
+  /** Agora's account of the failure. There is none if a proxy or a relayed agent wrote the reply. */
   readonly problem: Schemas["Error"] | undefined;
+  /** The agent that was called wrote the reply, and the relay passed it on. */
+  readonly fromAgent: boolean;
+  /** The reply's JSON, or its text. */
+  readonly body: unknown;
   /** The seconds until a repeat can succeed, if the server said. */
   readonly retryAfter: number | undefined;
 
   constructor(response: Response, body: unknown) {
-    const problem = isProblem(body) ? body : undefined;
+    const fromAgent = response.headers.get("X-Agora-Source") === "target";
+    const problem = !fromAgent && isProblem(body) ? body : undefined;
     super(problem ? [problem.error, problem.hint].filter(Boolean).join(". ") : `HTTP ${response.status}`);
     this.status = response.status;
     this.problem = problem;
+    this.fromAgent = fromAgent;
+    this.body = body;
     this.retryAfter = Number(response.headers.get("Retry-After")) || undefined;
   }
 }
