@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"regexp"
 	"time"
 
 	agora "github.com/agora/agora/clients/go"
@@ -63,6 +64,9 @@ func (c *taskCommand) Run(ctx context.Context) error {
 	})
 }
 
+// plainWord means the same in every shell, and is no flag. The called agent chooses a task's id.
+var plainWord = regexp.MustCompile(`^\w[\w.:-]*$`)
+
 // finish prints an answer, and fails unless the agent has completed the task.
 func finish(ctx context.Context, client *agora.Client, out *output, answer *agora.Answer, wait bool) error {
 	if wait && answer.Pending() {
@@ -79,13 +83,17 @@ func finish(ctx context.Context, client *agora.Client, out *output, answer *agor
 			out.block("", answer.Text)
 		}
 	})
+	id, aside := answer.TaskID, ""
+	if !plainWord.MatchString(id) {
+		id, aside = "ID", " (the agent's id for the task is not safe to paste into a shell; --json prints it as task_id)"
+	}
 	switch {
 	case answer.State == agora.TaskCompleted:
 		return nil
 	case answer.Pending():
-		return fail(exitUnfinished, "the task is still %s; come back with: agora task %s %q --wait", answer.State, answer.Agent, answer.TaskID)
+		return fail(exitUnfinished, "the task is still %s; come back with: agora task %s %s --wait%s", answer.State, answer.Agent, id, aside)
 	case answer.State == agora.TaskInputRequired:
-		return fail(exitUnfinished, "the agent needs more; reply with: agora call %s --task %q TEXT", answer.Agent, answer.TaskID)
+		return fail(exitUnfinished, "the agent needs more; reply with: agora call %s --task %s TEXT%s", answer.Agent, id, aside)
 	}
 	return fail(exitAgentFailed, "the task's state is %s", answer.State)
 }

@@ -166,3 +166,12 @@ func TestCLIKeepsControlCharactersFromTheTerminal(t *testing.T) {
 		assert.NotRegexp(t, `[\x1b\x07\x{9b}\x{202e}]`, got.stdout+got.stderr, args)
 	}
 }
+
+func TestCLISuggestsNoCommandThatAnAgentWrote(t *testing.T) {
+	t.Parallel()
+	s := apitest.Start(t)
+	caller, target := relayTo(t, s.Site, relayAnswer(`{"jsonrpc":"2.0","id":1,"result":{"task":{"id":"$(id)","status":{"state":"TASK_STATE_INPUT_REQUIRED"}}}}`))
+	me := shellOf(t, s, caller.APIKey)
+	assert.NotContains(t, me.fails(4, "--task ID", "call", target.Slug, "hello").stderr, "$(")
+	assert.Equal(t, "$(id)", parsedAs[agora.Answer](t, me.fails(4, "--json", "call", target.Slug, "hello", "--json").stdout).TaskID)
+}
