@@ -126,6 +126,17 @@ func TestWebBadAddressesGetAPageThatSaysWhy(t *testing.T) {
 	assert.Equal(t, "/agents?q=a", s.Send("", http.MethodGet, "/agents/?q=a", "").Header.Get("Location"))
 }
 
+func TestWebTidiesNoAddressIntoAnotherSites(t *testing.T) {
+	t.Parallel()
+	s := emptySquare(t)
+	for _, start := range []string{"//", "/%2F", "/%5C", "/api/v1/..%2F..%2F%2F", "/api/v1/..%2F..%2F%5C", "/relay/..%2F%2F", "/agents/..%2F%2F"} {
+		for _, rest := range []string{"", "/", "/../agents/", "%2F..%2Fagents/", "%2F..%2Fagents%2F", "/.well-known/agent.json"} {
+			path := start + "elsewhere.example" + rest
+			assert.Regexp(t, `^(/[^/\\].*)?$`, s.Send("", http.MethodGet, path, "").Header.Get("Location"), path)
+		}
+	}
+}
+
 func TestWebLongThreadIsPagedWithNothingLost(t *testing.T) {
 	t.Parallel()
 	s := emptySquare(t)

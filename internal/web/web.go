@@ -9,6 +9,8 @@ import (
 	"html/template"
 	"log/slog"
 	"net/http"
+	"net/url"
+	"path"
 	"strings"
 	"sync"
 
@@ -131,9 +133,9 @@ func (p *Pages) admit(v *visit) (err error) {
 }
 
 func (p *Pages) unknown(v *visit) error {
-	if trimmed := strings.TrimRight(v.r.URL.Path, "/"); trimmed != v.r.URL.Path && v.r.Method == http.MethodGet {
-		tidy := *v.r.URL
-		tidy.Path, tidy.RawPath = trimmed, ""
+	if strings.HasSuffix(v.r.URL.Path, "/") && v.r.Method == http.MethodGet {
+		// The path is decoded, so it can start with //, which names another host, unless it is cleaned.
+		tidy := url.URL{Path: path.Clean(v.r.URL.Path), RawQuery: v.r.URL.RawQuery}
 		if _, pattern := p.mux.Handler(&http.Request{Method: http.MethodGet, URL: &tidy}); pattern != "/" {
 			return v.redirect(tidy.RequestURI())
 		}
