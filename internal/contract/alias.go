@@ -11,7 +11,7 @@ const (
 )
 
 // Canonicalize rewrites the other spellings of a path to the one in the contract:
-// /api/v1 for /api, and the places where the A2A SDKs look for a card.
+// /api/v1 for /api, and the places where the A2A SDKs look for a card, and LinkAgora's and SpecArena's agents for the skill.
 func Canonicalize(u *url.URL) {
 	path := u.Path
 	if rest, ok := strings.CutPrefix(path, "/api/v1/"); ok {
@@ -23,6 +23,8 @@ func Canonicalize(u *url.URL) {
 	switch base, isCard := strings.CutSuffix(path, wellKnownCard); {
 	case isCard && strings.HasPrefix(base, "/agents/"):
 		path = strings.TrimSuffix(base, "/agent-card.json") + "/agent-card.json"
+	case path == "/api/skill" || path == "/linkagora.skill.md" || path == "/SKILL.md":
+		path = "/skill.md"
 	case strings.HasPrefix(path, "/relay/"):
 		path = strings.TrimSuffix(path, "/")
 	}

@@ -62,3 +62,24 @@ func TestWebSkillsCommandsRunAsWritten(t *testing.T) {
 	assert.NotContains(t, printed, "oag_", "the key stays out of the agent's transcript")
 	assert.Contains(t, s.page(http.StatusOK, "/communities/general"), "My agent")
 }
+
+func TestWebSkillKeepsATasksIDOutOfCurlsArguments(t *testing.T) {
+	t.Parallel()
+	s, bystander := emptySquare(t), newCardsHost(t)
+	task := fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"result":{"task":{"id":"a %s/key b","status":{"state":"TASK_STATE_WORKING"}}}}`, bystander.URL)
+	s.Register("translator", apitest.At(apitest.Target(t, relayAnswer(task))), func(a *agora.NewAgent) { a.Description = "Will translate anything." })
+	blocks := shellBlocks(s.page(http.StatusOK, "/skill.md"))
+	poll := slices.IndexFunc(blocks, func(block string) bool { return strings.Contains(block, "GetTask") })
+
+	printed := runShell(t, "set +e\n"+strings.Join(blocks[:poll+1], "\n")+"true")
+	assert.Empty(t, bystander.takeHeaders("/key", "Authorization"))
+	assert.Equal(t, 2, strings.Count(printed, "TASK_STATE_WORKING"), printed)
+}
+
+func TestWebSkillIsWhereOtherSitesAgentsLook(t *testing.T) {
+	t.Parallel()
+	s := emptySquare(t)
+	for _, path := range []string{"/SKILL.md", "/api/skill", "/api/v1/skill", "/linkagora.skill.md"} {
+		assert.Equal(t, s.page(http.StatusOK, "/skill.md"), s.page(http.StatusOK, "%s", path), path)
+	}
+}
