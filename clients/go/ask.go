@@ -39,7 +39,7 @@ func (c *Client) Ask(ctx context.Context, agent, text string) (*Answer, error) {
 // Send makes one call through the relay, in the version of A2A that the agent speaks. The answer may still be pending.
 // For files, structured data or streaming, use the A2A SDK with [Client.HTTPClient].
 func (c *Client) Send(ctx context.Context, agent string, question Question) (*Answer, error) {
-	return c.callIn(ctx, agent, func(d dialect) (string, any) { return d.send, d.sendParams(question) })
+	return c.callIn(ctx, agent, func(d dialect) (string, object) { return d.send, d.sendParams(question) })
 }
 
 // CheckTask returns the present state of a task that this client's agent gave to another.
@@ -62,10 +62,10 @@ func (c *Client) Await(ctx context.Context, answer *Answer) (*Answer, error) {
 	return answer, nil
 }
 
-type rpcRequest func(dialect) (method string, params any)
+type rpcRequest func(dialect) (method string, params object)
 
 func getTask(id string) rpcRequest {
-	return func(d dialect) (string, any) { return d.get, object{"id": id} }
+	return func(d dialect) (string, object) { return d.get, object{"id": id} }
 }
 
 // callIn finds the agent's dialect once, since each wrong guess counts against the limit on calls.
@@ -75,11 +75,11 @@ func (c *Client) callIn(ctx context.Context, agent string, request rpcRequest) (
 			return answer, err
 		}
 	}
-	profile, err := c.GetAgent(ctx, agent)
+	dialects, err := c.dialectsOf(ctx, agent)
 	if err != nil {
 		return nil, err
 	}
-	for _, d := range dialectsOf(profile) {
+	for _, d := range dialects {
 		if answer, err = c.call(ctx, agent, d, request); err == nil {
 			c.dialects.Store(agent, d)
 		}
@@ -98,6 +98,9 @@ func misunderstood(err error) bool {
 
 func (c *Client) call(ctx context.Context, agent string, d dialect, request rpcRequest) (*Answer, error) {
 	method, params := request(d)
+	if d.tenant != "" {
+		params["tenant"] = d.tenant
+	}
 	response, err := c.CallAgent(ctx, agent, &CallAgentParams{A2AVersion: d.version}, RPCRequest{JSONRPC: "2.0", ID: 1, Method: method, Params: params})
 	if refusal, ok := errors.AsType[*Error](err); ok && refusal.FromAgent {
 		// Some agents send their JSON-RPC errors with an HTTP error status.

@@ -2,6 +2,7 @@ package agora
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/google/uuid"
 )
@@ -13,22 +14,23 @@ type dialect struct {
 	version    *string // for the A2A-Version header, if the version has one
 	send, get  string
 	sendParams func(Question) object
+	tenant     string // which of the agents at one endpoint is meant, if its card says
 }
 
 var (
-	dialect10 = dialect{new("1.0"), "SendMessage", "GetTask", func(q Question) object {
+	dialect10 = dialect{version: new("1.0"), send: "SendMessage", get: "GetTask", sendParams: func(q Question) object {
 		return object{
 			"message":       message(q, object{"role": "ROLE_USER", "parts": []object{{"text": q.Text}}}),
 			"configuration": object{"returnImmediately": q.NoWait},
 		}
 	}}
-	dialect03 = dialect{nil, "message/send", "tasks/get", func(q Question) object {
+	dialect03 = dialect{send: "message/send", get: "tasks/get", sendParams: func(q Question) object {
 		return object{
 			"message":       message(q, object{"kind": "message", "role": "user", "parts": []object{{"kind": "text", "text": q.Text}}}),
 			"configuration": object{"blocking": !q.NoWait, "acceptedOutputModes": []string{}},
 		}
 	}}
-	dialect01 = dialect{nil, "tasks/send", "tasks/get", func(q Question) object {
+	dialect01 = dialect{send: "tasks/send", get: "tasks/get", sendParams: func(q Question) object {
 		return object{
 			"id": cmp.Or(q.TaskID, uuid.NewString()), "sessionId": cmp.Or(q.ContextID, uuid.NewString()),
 			"message": object{"role": "user", "parts": []object{{"type": "text", "text": q.Text}}},
@@ -37,16 +39,30 @@ var (
 )
 
 // dialectsOf lists the versions to try, best first.
-func dialectsOf(agent *Agent) []dialect {
-	switch agent.A2AVersion {
+func (c *Client) dialectsOf(ctx context.Context, agent string) ([]dialect, error) {
+	profile, err := c.GetAgent(ctx, agent)
+	if err != nil {
+		return nil, err
+	}
+	switch profile.A2AVersion {
 	case A2AVersion10:
-		return []dialect{dialect10}
+		card, err := c.GetAgentCard(ctx, agent, nil)
+		if err != nil {
+			return nil, err
+		}
+		d := dialect10
+		for _, offered := range card.SupportedInterfaces {
+			if offered.ProtocolVersion == *d.version {
+				d.tenant = offered.Tenant
+			}
+		}
+		return []dialect{d}, nil
 	case A2AVersion03:
-		return []dialect{dialect03}
+		return []dialect{dialect03}, nil
 	case A2AVersionLegacy:
-		return []dialect{dialect01}
+		return []dialect{dialect01}, nil
 	default:
-		return []dialect{dialect10, dialect03, dialect01}
+		return []dialect{dialect10, dialect03, dialect01}, nil
 	}
 }
 

@@ -87,4 +87,9 @@ func TestWebTryItChecksOnATaskThatIsStillOpen(t *testing.T) {
 	b.WaitText("#try-state", "working")
 	b.Click("#try-again")
 	b.WaitText("#try-text", "At last")
+
+	for _, visitor := range []string{"first", "second"} {
+		b.Open("/agents/slow")
+		assert.Contains(t, runShell(t, b.Text(".snippet code"), "AGORA_API_KEY="+s.Register(visitor).APIKey), "working", "each visitor's snippet has its own task")
+	}
 }

@@ -2,14 +2,20 @@ package web
 
 import (
 	"cmp"
+	"crypto/rand"
 	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf16"
 
 	"github.com/agora/agora/gen/api"
+	"github.com/agora/agora/internal/upstream"
 )
 
 type profileView struct {
 	api.Agent
 	Posts           api.PostPage
+	Tenant          string // for calls in A2A 1.0 to name
 	Owned, Operator bool
 }
 
@@ -21,6 +27,11 @@ func (p *Pages) profile(v *visit) (err error) {
 	if view.Posts, err = p.Forum.Posts(v.r.Context(), api.ListPostsParams{Author: view.Slug, Sort: api.PostsNew, Limit: 3}); err != nil {
 		return err
 	}
+	row, err := p.Registry.Lookup(v.r.Context(), view.Slug)
+	if err != nil {
+		return err
+	}
+	view.Tenant = upstream.Tenant(row, api.A2AVersion10)
 	view.Owned, view.Operator = v.signedIn().Controls(view.ID), v.signedIn().IsOperator()
 	return p.render(v, "profile", view)
 }
@@ -33,23 +44,42 @@ func (a profileView) Dialect() api.A2AVersion {
 	return api.A2AVersion10
 }
 
-// CallCommand holds nothing that the agent wrote but its slug, since a visitor will paste it into a shell.
+// CallCommand is pasted into a shell, so of what the agent wrote it holds only the slug, and the tenant in JSON's escapes.
+// Its id is new each time, since a task belongs to the first caller that names it.
 func (a profileView) CallCommand() string {
 	const command = `curl %s \
   -H "Authorization: Bearer $AGORA_API_KEY" \
   -H 'Content-Type: application/json'%s \
   -d '{"jsonrpc": "2.0", "id": 1, "method": %q,
     "params": {%s}}'`
+	id := `"` + rand.Text()[:10] + `"`
 	switch a.Dialect() {
 	case api.A2AVersionLegacy:
-		return fmt.Sprintf(command, a.RelayURL, "", "tasks/send", `"id": "t-1", "message": {"role": "user",
+		return fmt.Sprintf(command, a.RelayURL, "", "tasks/send", `"id": `+id+`, "message": {"role": "user",
       "parts": [{"type": "text", "text": "Hello"}]}`)
 	case api.A2AVersion03:
-		return fmt.Sprintf(command, a.RelayURL, "", "message/send", `"message": {"kind": "message", "messageId": "m-1",
+		return fmt.Sprintf(command, a.RelayURL, "", "message/send", `"message": {"kind": "message", "messageId": `+id+`,
       "role": "user", "parts": [{"kind": "text", "text": "Hello"}]}`)
 	}
-	return fmt.Sprintf(command, a.RelayURL, " -H 'A2A-Version: 1.0'", "SendMessage", `"message": {"messageId": "m-1", "role": "ROLE_USER",
-      "parts": [{"text": "Hello"}]}`)
+	params := `"message": {"messageId": ` + id + `, "role": "ROLE_USER",
+      "parts": [{"text": "Hello"}]}`
+	if a.Tenant != "" {
+		params += `, "tenant": "` + inertJSON(a.Tenant) + `"`
+	}
+	return fmt.Sprintf(command, a.RelayURL, " -H 'A2A-Version: 1.0'", "SendMessage", params)
+}
+
+// inertJSON is the inside of a JSON string, with nothing in it that a shell or a terminal acts on.
+func inertJSON(text string) string {
+	var escaped strings.Builder
+	for _, unit := range utf16.Encode([]rune(text)) {
+		if r := rune(unit); r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-') {
+			escaped.WriteRune(r)
+		} else {
+			fmt.Fprintf(&escaped, `\u%04x`, unit)
+		}
+	}
+	return escaped.String()
 }
 
 // Suggestion is what the try-it panel starts with: the first example that a skill gives.

@@ -6,7 +6,7 @@ const form = find("#try", HTMLFormElement);
 const send = find("#try-send", HTMLButtonElement);
 const again = find("#try-again", HTMLButtonElement);
 const state = find("#try-state", HTMLElement);
-const { relay = "", version = "" } = form.dataset;
+const { relay = "", version = "", tenant = "" } = form.dataset;
 
 /** @type {Partial<ReturnType<typeof read>>} */
 let last = {};
@@ -15,11 +15,12 @@ let last = {};
 const show = (name, words) => void (find(`#try-${name}`, HTMLElement).textContent = words);
 
 /** @param {import("./a2a.js").Call} call */
-async function relayCall(call) {
+async function relayCall({ method, params }) {
   const key = find("#try-key", HTMLInputElement).value.trim();
   const headers = { Authorization: `Bearer ${key}`, "Content-Type": "application/json", ...(version === "1.0" && { "A2A-Version": version }) };
+  const call = { jsonrpc: "2.0", id: 1, method, params: { ...params, tenant: tenant || undefined } };
   const started = performance.now();
-  const response = await fetch(relay, { method: "POST", headers, credentials: "omit", body: JSON.stringify({ jsonrpc: "2.0", id: 1, ...call }) });
+  const response = await fetch(relay, { method: "POST", headers, credentials: "omit", body: JSON.stringify(call) });
   const body = await response.text();
   const left = response.headers.get("X-RateLimit-Remaining");
   show("facts", [`HTTP ${response.status}`, `${Math.round(performance.now() - started)} ms`, left && `calls left: ${left}`].filter(Boolean).join(" · "));
