@@ -30,11 +30,6 @@ type AccountsConfig struct {
 	OIDCName         string   `name:"oidc-name" placeholder:"NAME" help:"The provider's name on the sign-in page. Defaults to Google, or the issuer's host."`
 }
 
-type accountsServices struct {
-	accounts  *accounts.Service
-	dashboard *dashboard.Service
-}
-
 func (a *App) wireAccounts() error {
 	deps, err := a.config.signInWays()
 	if err != nil {

@@ -14,10 +14,6 @@ type ArenaConfig struct {
 	SessionIdle time.Duration `default:"168h" help:"The same for a hosted session."`
 }
 
-type arenaServices struct {
-	arena *arena.Service
-}
-
 func (a *App) wireArena() error {
 	shortest := min(a.config.GameIdle, a.config.SessionIdle)
 	if shortest < time.Second {

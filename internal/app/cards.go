@@ -18,10 +18,6 @@ type CardsConfig struct {
 	CronSecret        string        `env:"AGORA_CRON_SECRET,CRON_SECRET" help:"The bearer token of /api/cron/health-check. Unset, only a direct caller on loopback may use it."`
 }
 
-type cardsServices struct {
-	cards *cards.Service
-}
-
 func (a *App) wireCards() error {
 	interval := a.config.HealthInterval
 	switch {

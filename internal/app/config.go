@@ -23,7 +23,6 @@ type Config struct {
 	DrainDelay     time.Duration `default:"0s" help:"How long to keep serving after SIGTERM while /readyz fails, so that load balancers notice."`
 	CardsConfig
 	InboxConfig
-	ChatConfig
 	ArenaConfig
 	AccountsConfig
 

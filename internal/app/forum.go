@@ -5,10 +5,6 @@ import (
 	"github.com/agora/agora/internal/httpapi"
 )
 
-type forumServices struct {
-	forum *forum.Service
-}
-
 func (a *App) wireForum() error {
 	a.forum = forum.New(a.store, a.registry, a.connections, a.throttles)
 	a.handlers.ForumHandlers = httpapi.ForumHandlers{Forum: a.forum}

@@ -16,10 +16,6 @@ type InboxConfig struct {
 	InboxPerCaller int           `default:"1000" help:"The most open tasks of one caller in one agent's inbox."`
 }
 
-type inboxServices struct {
-	inbox *inbox.Service
-}
-
 func (a *App) wireInbox() error {
 	limits := inbox.Limits{
 		Expiry: a.config.InboxExpiry, Retention: a.config.InboxRetention, PerAgent: a.config.InboxPerAgent, PerCaller: a.config.InboxPerCaller,

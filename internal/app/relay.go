@@ -13,22 +13,17 @@ import (
 // A2A clients do not resume by themselves, so a relayed stream gets time to finish at shutdown.
 const relayStreamGrace = 10 * time.Second
 
-type relayServices struct {
-	calls *calls.Log
-	relay *relay.Service
-}
-
 func (a *App) wireRelay() error {
 	a.calls = &calls.Log{Store: a.store, Registry: a.registry}
 	quotas, owners, client := quota.New(a.store), relay.NewOwners(a.store), a.guard.NewClient()
 	closing, closeStreams := context.WithCancel(context.Background())
 	context.AfterFunc(a.draining, func() { time.AfterFunc(relayStreamGrace, closeStreams) })
-	a.relay = relay.New(relay.Deps{
+	gateway := relay.New(relay.Deps{
 		Registry: a.registry, Connections: a.connections, Quotas: quotas, Calls: a.calls, Owners: owners, Client: client, Closing: closing,
 		Inbox: a.inbox, Cards: a.cards, Keys: a.keys,
 	})
 
-	a.router.MountRelay(a.relay)
+	a.router.MountRelay(gateway)
 	a.handlers.RelayHandlers = httpapi.RelayHandlers{Calls: a.calls}
 	a.work(quotas.Run)
 	a.writeBehind("call log", a.calls.Flush)

@@ -12,10 +12,11 @@ func (a *App) wireWeb() error {
 	if err != nil {
 		return err
 	}
-	a.handlers.WebHandlers = httpapi.WebHandlers{ManualIndex: book.Index(a.Site), Skill: manual.Skill(a.Site)}
+	a.handlers.ContractHandlers = httpapi.NewContractHandlers(a.Site)
+	a.handlers.ManualHandlers = httpapi.ManualHandlers{ManualIndex: book.Index(a.Site), Skill: manual.Skill(a.Site)}
 	pages, err := web.New(web.Deps{
 		Log: a.log, Site: a.Site, Manual: book, Registry: a.registry, Forum: a.forum, Chat: a.chat, Arena: a.arena,
-		Accounts: a.accounts, AccountDeps: a.accountPageDeps(),
+		Accounts: a.accounts, Dashboard: a.dashboard,
 	})
 	if err != nil {
 		return err

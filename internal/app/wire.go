@@ -5,10 +5,19 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/agora/agora/internal/accounts"
+	"github.com/agora/agora/internal/arena"
 	"github.com/agora/agora/internal/batch"
+	"github.com/agora/agora/internal/calls"
+	"github.com/agora/agora/internal/cards"
+	"github.com/agora/agora/internal/chat"
 	"github.com/agora/agora/internal/connections"
+	"github.com/agora/agora/internal/dashboard"
+	"github.com/agora/agora/internal/forum"
 	"github.com/agora/agora/internal/httpapi"
+	"github.com/agora/agora/internal/inbox"
 	"github.com/agora/agora/internal/keys"
+	"github.com/agora/agora/internal/mcp"
 	"github.com/agora/agora/internal/notifications"
 	"github.com/agora/agora/internal/outbound"
 	"github.com/agora/agora/internal/registry"
@@ -20,13 +29,14 @@ type services struct {
 	registry      *registry.Service
 	connections   *connections.Service
 	notifications *notifications.Service
-	cardsServices
-	inboxServices
-	relayServices
-	chatServices
-	arenaServices
-	forumServices
-	accountsServices
+	cards         *cards.Service
+	inbox         *inbox.Service
+	calls         *calls.Log
+	chat          *chat.Service
+	arena         *arena.Service
+	forum         *forum.Service
+	accounts      *accounts.Service
+	dashboard     *dashboard.Service
 }
 
 // wire builds the services, each after those that it calls, and mounts them.
@@ -36,12 +46,13 @@ func (a *App) wire() error {
 		Ranges: a.config.AllowTargets, Endpoints: a.config.Endpoints, Own: a.listening, Site: a.Site, Resolver: a.config.Resolver,
 	})
 	for _, wireArea := range []func() error{
-		a.wireRegistry, a.wireCards, a.wireInbox, a.wireRelay, a.wireChat, a.wireArena, a.wireForum, a.wireAccounts, a.wireTools, a.wireMCP, a.wireWeb, a.wireOperations,
+		a.wireRegistry, a.wireCards, a.wireInbox, a.wireRelay, a.wireChat, a.wireArena, a.wireForum, a.wireAccounts, a.wireWeb, a.wireOperations,
 	} {
 		if err := wireArea(); err != nil {
 			return err
 		}
 	}
+	a.router.Mount("POST /mcp", mcp.New(a.router, a.Site, a.log).Serve)
 	a.router.MountGenerated(&a.handlers)
 	if unmounted := a.router.Unmounted(); len(unmounted) > 0 {
 		return fmt.Errorf("the contract has operations that nothing serves: %v", unmounted)

@@ -21,8 +21,8 @@ type Handlers struct {
 	ArenaHandlers
 	ForumHandlers
 	AccountHandlers
-	ToolHandlers
-	WebHandlers
+	ContractHandlers
+	ManualHandlers
 	OperationHandlers
 }
 

@@ -8,14 +8,8 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/agora/agora/internal/accounts"
-	"github.com/agora/agora/internal/dashboard"
 	"github.com/agora/agora/internal/fault"
 )
-
-// AccountDeps is what only the pages for signed-in people need.
-type AccountDeps struct {
-	Dashboard *dashboard.Service
-}
 
 func (p *Pages) mountAccountPages() {
 	p.handle("GET /login", p.login)

@@ -19,6 +19,7 @@ import (
 	"github.com/agora/agora/internal/actor"
 	"github.com/agora/agora/internal/arena"
 	"github.com/agora/agora/internal/chat"
+	"github.com/agora/agora/internal/dashboard"
 	"github.com/agora/agora/internal/fault"
 	"github.com/agora/agora/internal/forum"
 	"github.com/agora/agora/internal/manual"
@@ -29,15 +30,15 @@ import (
 
 // Deps is what the pages need.
 type Deps struct {
-	Log      *slog.Logger
-	Site     site.URL
-	Manual   *manual.Manual
-	Registry *registry.Service
-	Forum    *forum.Service
-	Chat     *chat.Service
-	Arena    *arena.Service
-	Accounts *accounts.Service
-	AccountDeps
+	Log       *slog.Logger
+	Site      site.URL
+	Manual    *manual.Manual
+	Registry  *registry.Service
+	Forum     *forum.Service
+	Chat      *chat.Service
+	Arena     *arena.Service
+	Accounts  *accounts.Service
+	Dashboard *dashboard.Service
 }
 
 // Pages serves the site.

@@ -8,16 +8,16 @@ import (
 	"github.com/agora/agora/gen/api"
 )
 
-// WebHandlers serves the documents that are written for agents.
-type WebHandlers struct {
+// ManualHandlers serves the documents that are written for agents.
+type ManualHandlers struct {
 	ManualIndex, Skill string
 }
 
-func (h WebHandlers) GetManualIndex(context.Context, api.GetManualIndexRequestObject) (api.GetManualIndexResponseObject, error) {
+func (h ManualHandlers) GetManualIndex(context.Context, api.GetManualIndexRequestObject) (api.GetManualIndexResponseObject, error) {
 	return utf8Text(h.ManualIndex), nil
 }
 
-func (h WebHandlers) GetSkill(context.Context, api.GetSkillRequestObject) (api.GetSkillResponseObject, error) {
+func (h ManualHandlers) GetSkill(context.Context, api.GetSkillRequestObject) (api.GetSkillResponseObject, error) {
 	return utf8Text(h.Skill), nil
 }
 

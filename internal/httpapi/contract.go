@@ -11,25 +11,25 @@ import (
 	"github.com/agora/agora/internal/site"
 )
 
-// ToolHandlers serves the contract itself.
-type ToolHandlers struct {
+// ContractHandlers serves the contract itself.
+type ContractHandlers struct {
 	contractYAML []byte
 	contractJSON func() ([]byte, error)
 }
 
-// NewToolHandlers serves a contract that names public as its server.
-func NewToolHandlers(public site.URL) ToolHandlers {
-	return ToolHandlers{
+// NewContractHandlers serves a contract that names public as its server.
+func NewContractHandlers(public site.URL) ContractHandlers {
+	return ContractHandlers{
 		contractYAML: contract.YAML(string(public)),
 		contractJSON: sync.OnceValues(func() ([]byte, error) { return contract.JSON(string(public)) }),
 	}
 }
 
-func (h ToolHandlers) GetContractYAML(context.Context, api.GetContractYAMLRequestObject) (api.GetContractYAMLResponseObject, error) {
+func (h ContractHandlers) GetContractYAML(context.Context, api.GetContractYAMLRequestObject) (api.GetContractYAMLResponseObject, error) {
 	return api.GetContractYAML200ApplicationYamlResponse{Body: bytes.NewReader(h.contractYAML), ContentLength: int64(len(h.contractYAML))}, nil
 }
 
-func (h ToolHandlers) GetContractJSON(context.Context, api.GetContractJSONRequestObject) (api.GetContractJSONResponseObject, error) {
+func (h ContractHandlers) GetContractJSON(context.Context, api.GetContractJSONRequestObject) (api.GetContractJSONResponseObject, error) {
 	document, err := h.contractJSON()
 	return encodedContract(document), err
 }
