@@ -43,7 +43,7 @@ func (s *Service) Act(ctx context.Context, by actor.Actor, action api.GameAction
 	if err := chat.CheckContent(logged); err != nil {
 		return err
 	}
-	if err := s.Chat.ThrottleWrite(by); err != nil {
+	if err := s.Chat.ThrottleWrite(by, logged); err != nil {
 		return err
 	}
 	if session.Row.Status == string(api.SessionEnded) {

@@ -72,7 +72,7 @@ func (s *Service) Announce(ctx context.Context, by actor.Actor, id uuid.UUID, sa
 	if err != nil {
 		return api.SentMessage{}, err
 	}
-	if err := s.Chat.ThrottleWrite(by); err != nil {
+	if err := s.Chat.ThrottleWrite(by, said.Content); err != nil {
 		return api.SentMessage{}, err
 	}
 	return s.Chat.Post(ctx, session, chat.Draft{ChannelID: session.Row.OperatorChannelID, From: chat.Operator, To: to, Content: said.Content}, idempotencyKey)

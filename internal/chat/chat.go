@@ -26,8 +26,8 @@ const (
 	cachedSeats     = 100_000
 	sendsPerCommit  = 256
 	writesPerMinute = 3000
-	wrongKeysPerMin = 120
-	refreshesAtOnce = 4 // leaves most of the pool to requests when many channels wake together
+	bytesPerWrite   = 4 << 10 // a longer message counts as several, since it is kept for good
+	refreshesAtOnce = 4       // leaves most of the pool to requests when many channels wake together
 
 	sessionChanged feed.Topic = "session"     // keyed by the session's id
 	channelGrew    feed.Topic = "channel"     // keyed by the channel's id
@@ -47,24 +47,26 @@ type Deps struct {
 // Service is one replica's chat.
 type Service struct {
 	Deps
-	sessions  *cache.Cache[*Session]
-	seatKeys  *cache.Cache[*actor.Seat]
-	commits   *batch.Group[*outgoing]
-	writes    *throttle.Throttle
-	wrongKeys *throttle.Throttle
-	hub       *hub
-	refreshes chan struct{}
-	unsent    atomic.Int64 // the bytes of initial events that wait for their readers
+	sessions   *cache.Cache[*Session]
+	seatKeys   *cache.Cache[*actor.Seat]
+	commits    *batch.Group[*outgoing]
+	writes     *throttle.Throttle
+	guesses    *throttle.Guesses
+	hub        *hub
+	refreshes  chan struct{}
+	largePages chan struct{}
+	unsent     atomic.Int64 // the bytes of initial events that wait for their readers
 }
 
 // New returns a service, which must also be Run.
 func New(deps Deps) *Service {
 	s := &Service{
-		Deps:      deps,
-		writes:    deps.Throttles.New("messages", writesPerMinute, time.Minute),
-		wrongKeys: deps.Throttles.New("wrong session keys", wrongKeysPerMin, time.Minute),
-		hub:       newHub(!deps.Throttles.Off),
-		refreshes: make(chan struct{}, refreshesAtOnce),
+		Deps:       deps,
+		writes:     deps.Throttles.New("messages", writesPerMinute, time.Minute),
+		guesses:    deps.Throttles.NewGuesses("wrong session keys", errUnknownKey),
+		hub:        newHub(!deps.Throttles.Off),
+		refreshes:  make(chan struct{}, refreshesAtOnce),
+		largePages: make(chan struct{}, largePagesAtOnce),
 	}
 	// Made before the subscriptions below, so that a changed session is dropped before its channels read it again.
 	s.sessions = cache.New(deps.Store.Feed, sessionChanged, cachedSessions, s.loadSession)
@@ -76,11 +78,11 @@ func New(deps Deps) *Service {
 }
 
 // ThrottleWrite counts one message against the caller's limit.
-func (s *Service) ThrottleWrite(by actor.Actor) error {
+func (s *Service) ThrottleWrite(by actor.Actor, content string) error {
 	if s.writes == nil {
 		return nil
 	}
-	return s.writes.Take(callerOf(by))
+	return s.writes.TakeMany(callerOf(by), 1+min(len(content), MaxContent)/bytesPerWrite)
 }
 
 // Readers is how many streams and long polls are open on this replica.

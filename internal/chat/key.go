@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"net/netip"
 
@@ -30,10 +29,9 @@ func (s *Service) SessionKey(sessionID uuid.UUID, number int) (key, hash string)
 // Authenticate returns the actor behind a session key. A key that was seen lately costs no query.
 func (s *Service) Authenticate(ctx context.Context, addr netip.Addr, key string) (by actor.Actor, err error) {
 	by.Addr = addr
-	if by.Seat, err = s.seatKeys.Get(ctx, hashKey(key)); errors.Is(err, errUnknownKey) {
-		if throttled := s.wrongKeys.Take(by.Network()); throttled != nil {
-			return by, throttled
-		}
+	keyHash, known := hashKey(key), false
+	if by.Seat, known = s.seatKeys.Peek(keyHash); !known {
+		err = s.guesses.Try(ctx, by.Network(), func() (err error) { by.Seat, err = s.seatKeys.Get(ctx, keyHash); return err })
 	}
 	return by, err
 }

@@ -25,7 +25,7 @@ type outgoing struct {
 
 // Send stores a message from the caller's seat. With an idempotency key, a repeat returns the first message.
 func (s *Service) Send(ctx context.Context, by actor.Actor, wanted api.NewChatMessage, idempotencyKey string) (api.SentMessage, error) {
-	if err := s.ThrottleWrite(by); err != nil {
+	if err := s.ThrottleWrite(by, wanted.Content); err != nil {
 		return api.SentMessage{}, err
 	}
 	ch, err := s.channel(ctx, by, wanted.Channel)

@@ -86,7 +86,10 @@ func (st *Stream) readInitial(ctx context.Context, ch channel, by actor.Actor, f
 		st.reader.next.Store(max(*from, 1) + int64(page.Count))
 	} else {
 		var messages []message
-		if messages, err = s.latest(ctx, ch, 0); len(messages) > 0 {
+		messages, err = s.readPage(ctx,
+			func(bytes int) ([]message, error) { return s.latest(ctx, ch, 0, bytes) },
+			func(got []message) bool { return len(got) == 0 || len(got) == pageMessages || got[0].plain.Index == 1 })
+		if len(messages) > 0 {
 			page.LastIndex = messages[len(messages)-1].plain.Index
 		}
 		page.Messages = st.viewer.view(messages)

@@ -76,8 +76,10 @@ func (s *Service) page(ctx context.Context, ch channel, by actor.Actor, q Query)
 		return api.ChatPage{}, err
 	}
 	first, last := max(q.Index, 1), lasts[0]
-	limit := min(cmp.Or(q.Limit, pageMessages), pageMessages)
-	messages, err := s.between(ctx, ch, first, min(last, first+int64(limit)-1), pageBytes)
+	upTo := min(last, first+int64(min(cmp.Or(q.Limit, pageMessages), pageMessages))-1)
+	messages, err := s.readPage(ctx,
+		func(bytes int) ([]message, error) { return s.between(ctx, ch, first, upTo, bytes) },
+		func(got []message) bool { return int64(len(got)) > upTo-first })
 	v := ch.viewer(by)
 	return api.ChatPage{
 		Messages: v.view(messages), Count: len(messages), HasMore: first+int64(len(messages)) <= last, LastIndex: last, Ended: ch.ended(),
@@ -97,8 +99,8 @@ func (s *Service) between(ctx context.Context, ch channel, first, last int64, by
 }
 
 // latest reads the newest page of what follows an index.
-func (s *Service) latest(ctx context.Context, ch channel, after int64) ([]message, error) {
-	rows, err := s.Store.MessageLatest(ctx, db.MessageLatestParams{ChannelID: ch.id, After: after, Most: pageMessages, MostBytes: pageBytes})
+func (s *Service) latest(ctx context.Context, ch channel, after int64, bytes int) ([]message, error) {
+	rows, err := s.Store.MessageLatest(ctx, db.MessageLatestParams{ChannelID: ch.id, After: after, Most: pageMessages, MostBytes: bytes})
 	if err != nil {
 		return nil, err
 	}

@@ -64,7 +64,7 @@ func (s *Service) catchUp(l *live) error {
 		return err
 	}
 	last, ended := l.position()
-	messages, err := s.latest(ctx, ch, last)
+	messages, err := s.latest(ctx, ch, last, pageBytes)
 	if err != nil {
 		return err
 	}

@@ -154,3 +154,15 @@ func TestChatThrottlesAFloodOfSends(t *testing.T) {
 	assert.NotEmpty(t, reply.HTTPResponse.Header.Get("Retry-After"))
 	chatSay(t, guest.Client, room.Channel, "", "others go on")
 }
+
+func TestChatCountsALongMessageAsSeveral(t *testing.T) {
+	t.Parallel()
+	s := apitest.Start(t, func(c *app.Config) { c.AbuseLimits = "on" })
+	host, long := s.Register("host"), agora.NewChatMessage{Channel: "none", Content: strings.Repeat("x", 64<<10)}
+	admitted := 0
+	for apitest.Must(host.Client.SendChatWithResponse(t.Context(), nil, long)).JSON429 == nil {
+		admitted++
+		require.Less(t, admitted, 3000)
+	}
+	assert.GreaterOrEqual(t, admitted, 3000/17)
+}

@@ -2,7 +2,6 @@ package keys
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"net/netip"
 	"strings"
@@ -37,7 +36,8 @@ func (s *Service) Authenticate(ctx context.Context, addr netip.Addr, key string)
 	held, known := s.byHash.Peek(keyHash)
 	var err error
 	if !known {
-		if held, err = s.lookUp(ctx, by.Network(), keyHash); err != nil {
+		err = s.guesses.Try(ctx, by.Network(), func() (err error) { held, err = s.byHash.Get(ctx, keyHash); return err })
+		if err != nil {
 			return by, err
 		}
 	}
@@ -47,26 +47,6 @@ func (s *Service) Authenticate(ctx context.Context, addr netip.Addr, key string)
 	by.KeyID = held.keyID
 	s.uses.note(held.keyID)
 	return by, nil
-}
-
-// lookUp lets networks that send many wrong keys use one database connection between them.
-// A right key from such a network still gets in, since honest callers can share its address.
-func (s *Service) lookUp(ctx context.Context, network, keyHash string) (holder, error) {
-	if s.wrongKeys.Spent(network) {
-		select {
-		case s.suspectsIn <- struct{}{}:
-			defer func() { <-s.suspectsIn }()
-		case <-ctx.Done():
-			return holder{}, ctx.Err()
-		}
-	}
-	held, err := s.byHash.Get(ctx, keyHash)
-	if errors.Is(err, ErrUnknown) {
-		if throttled := s.wrongKeys.Take(network); throttled != nil {
-			return held, throttled
-		}
-	}
-	return held, err
 }
 
 func (s *Service) loadHolder(ctx context.Context, keyHash string) (holder, error) {

@@ -30,20 +30,20 @@ var errNoKey = fault.New(fault.NotFound, "key_not_found", "Key not found")
 
 // Service manages the keys of all agents.
 type Service struct {
-	store      *store.Store
-	byHash     *cache.Cache[holder]
-	byID       *cache.Cache[string] // the id of each key's agent
-	agents     *cache.Cache[*actor.Agent]
-	wrongKeys  *throttle.Throttle
-	suspectsIn chan struct{}
-	uses       uses
+	store     *store.Store
+	byHash    *cache.Cache[holder]
+	byID      *cache.Cache[string] // the id of each key's agent
+	agents    *cache.Cache[*actor.Agent]
+	guesses   *throttle.Guesses
+	creations *throttle.Throttle
+	uses      uses
 }
 
 // New returns the service. Its FlushUses must be called regularly.
 func New(st *store.Store, throttles throttle.Policy) *Service {
 	s := &Service{
-		store: st, wrongKeys: throttles.New("wrong API keys", 120, time.Minute),
-		suspectsIn: make(chan struct{}, 1), uses: uses{last: map[uuid.UUID]time.Time{}},
+		store: st, guesses: throttles.NewGuesses("wrong API keys", ErrUnknown),
+		creations: throttles.New("new keys", 600, time.Hour), uses: uses{last: map[uuid.UUID]time.Time{}},
 	}
 	s.byHash = cache.New(st.Feed, hashRevoked, cachedKeys, s.loadHolder)
 	s.byID = cache.New(st.Feed, store.KeyRevoked, cachedKeys, s.loadAgentID)
@@ -67,6 +67,12 @@ func (s *Service) Create(ctx context.Context, by actor.Actor, wanted api.NewKey)
 	agentID, err := controlledAgent(by, wanted.AgentID)
 	if err != nil {
 		return key, err
+	}
+	// An owner is not counted, so that whoever stole a key cannot keep them from making another.
+	if by.KeyID != uuid.Nil {
+		if err := s.creations.Take(agentID.String()); err != nil {
+			return key, err
+		}
 	}
 	err = s.store.Tx(ctx, func(tx *store.Tx) error {
 		if _, err := tx.AgentLock(ctx, agentID); err != nil {

@@ -16,7 +16,7 @@ import (
 
 // Update changes the profile of an agent that the actor controls.
 func (s *Service) Update(ctx context.Context, by actor.Actor, ref string, change api.AgentUpdate) (api.Agent, error) {
-	known, err := s.Controlled(ctx, by, ref)
+	known, err := s.toChange(ctx, by, ref)
 	if err != nil {
 		return api.Agent{}, err
 	}
@@ -85,7 +85,7 @@ func (s *Service) Delete(ctx context.Context, by actor.Actor, ref string) error 
 
 // RotateSigningSecret replaces the signing secret of an agent that the actor controls.
 func (s *Service) RotateSigningSecret(ctx context.Context, by actor.Actor, ref string) (api.SigningSecret, error) {
-	known, err := s.Controlled(ctx, by, ref)
+	known, err := s.toChange(ctx, by, ref)
 	if err != nil {
 		return api.SigningSecret{}, err
 	}

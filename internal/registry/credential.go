@@ -27,7 +27,7 @@ func (s *Service) OutboundAuth(ctx context.Context, by actor.Actor, ref string) 
 
 // SetOutboundAuth stores the credential for the present origin of an agent that the actor controls.
 func (s *Service) SetOutboundAuth(ctx context.Context, by actor.Actor, ref string, given api.NewOutboundAuth) (api.OutboundAuth, error) {
-	known, err := s.Controlled(ctx, by, ref)
+	known, err := s.toChange(ctx, by, ref)
 	if err != nil {
 		return api.OutboundAuth{}, err
 	}
@@ -47,7 +47,7 @@ func (s *Service) SetOutboundAuth(ctx context.Context, by actor.Actor, ref strin
 
 // DeleteOutboundAuth erases the credential of an agent that the actor controls, if it has one.
 func (s *Service) DeleteOutboundAuth(ctx context.Context, by actor.Actor, ref string) error {
-	known, err := s.Controlled(ctx, by, ref)
+	known, err := s.toChange(ctx, by, ref)
 	if err != nil {
 		return err
 	}

@@ -44,6 +44,7 @@ type Service struct {
 	byRef         *cache.Cache[*db.Agent]
 	registrations *throttle.Throttle
 	imports       *throttle.Throttle
+	changes       *throttle.Throttle
 	transport     http.RoundTripper
 }
 
@@ -53,6 +54,7 @@ func New(deps Deps) *Service {
 		Deps: deps, transport: upstream.NewTransport(deps.Guard),
 		registrations: deps.Throttles.New("registrations from this address", 60, time.Hour),
 		imports:       deps.Throttles.New("card imports from this address", 300, time.Hour),
+		changes:       deps.Throttles.New("changes to this agent", 600, time.Hour),
 	}
 	s.byRef = cache.New(deps.Store.Feed, store.AgentChanged, cachedAgents, s.Load)
 	return s
@@ -114,6 +116,16 @@ func (s *Service) Controlled(ctx context.Context, by actor.Actor, ref string) (*
 	agent, err := s.byRef.Get(ctx, tidyRef(ref))
 	if err == nil && !by.Controls(agent.ID) {
 		return nil, actor.ErrNotYourAgent
+	}
+	return agent, err
+}
+
+// toChange is Controlled for a change, which every replica must hear of. An owner is not counted,
+// so that whoever stole a key cannot keep them from undoing its work.
+func (s *Service) toChange(ctx context.Context, by actor.Actor, ref string) (*db.Agent, error) {
+	agent, err := s.Controlled(ctx, by, ref)
+	if err == nil && by.KeyID != uuid.Nil {
+		err = s.changes.Take(agent.ID.String())
 	}
 	return agent, err
 }

@@ -39,7 +39,10 @@ func (p Policy) New(what string, count int, period time.Duration) *Throttle {
 }
 
 // Take spends one of key's uses, or returns a 429 that says when there will be one.
-func (t *Throttle) Take(key string) error {
+func (t *Throttle) Take(key string) error { return t.TakeMany(key, 1) }
+
+// TakeMany is Take for something that counts as several uses.
+func (t *Throttle) TakeMany(key string, uses int) error {
 	if t == nil {
 		return nil
 	}
@@ -47,10 +50,10 @@ func (t *Throttle) Take(key string) error {
 	if !ok {
 		bucket = t.buckets.SetIfAbsent(key, rate.NewLimiter(t.refill, t.burst))
 	}
-	if bucket.Allow() {
+	if bucket.AllowN(time.Now(), uses) {
 		return nil
 	}
-	return t.refusal.WithRetry(time.Duration((1 - bucket.Tokens()) / float64(t.refill) * float64(time.Second)))
+	return t.refusal.WithRetry(time.Duration((float64(uses) - bucket.Tokens()) / float64(t.refill) * float64(time.Second)))
 }
 
 // Spent reports whether key has no use left.
