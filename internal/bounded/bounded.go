@@ -24,6 +24,18 @@ type entries interface {
 // New returns a map of at most size entries. Each lasts for lifetime after it is set, unless that is 0.
 func New[V any](size int, lifetime time.Duration) Map[V] { return Map[V]{newEntries(size, lifetime)} }
 
+// NewWeighed returns a map whose entries weigh at most total between them.
+func NewWeighed[V any](total int, weigh func(value any) int) Map[V] {
+	return Map[V]{newWeighedEntries(total, weigh)}
+}
+
+//go:noinline
+func newWeighedEntries(total int, weigh func(value any) int) entries {
+	return otter.Must(&otter.Options[string, any]{
+		MaximumWeight: uint64(total), Weigher: func(_ string, value any) uint32 { return uint32(weigh(value)) },
+	})
+}
+
 //go:noinline
 func newEntries(size int, lifetime time.Duration) entries {
 	options := &otter.Options[string, any]{MaximumSize: size}

@@ -3,6 +3,7 @@ package cache
 
 import (
 	"context"
+	"encoding/json"
 	"hash/maphash"
 	"sync"
 
@@ -25,11 +26,17 @@ type stripe struct {
 	invalidations uint64
 }
 
-// New returns a cache of at most size entries. Errors from load are not cached.
+// weigh counts an entry once more for each 4 KiB, since users choose how large a profile or a session is.
+func weigh(value any) int {
+	encoded, _ := json.Marshal(value) // rows hold nothing that JSON cannot
+	return 1 + len(encoded)/(4<<10)
+}
+
+// New returns a cache of at most size small entries, or fewer large ones. Errors from load are not cached.
 func New[V any](f *feed.Feed, topic feed.Topic, size int, load func(ctx context.Context, key string) (V, error)) *Cache[V] {
 	c := &Cache[V]{
 		feed: f, load: load, seed: maphash.MakeSeed(),
-		entries: bounded.New[V](size, 0),
+		entries: bounded.NewWeighed[V](size, weigh),
 	}
 	f.Subscribe(topic, c.drop, c.dropAll)
 	return c

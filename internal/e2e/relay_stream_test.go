@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bufio"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -103,5 +104,20 @@ func TestRelayStreamTimesOutOnSilenceNotOnLength(t *testing.T) {
 	assert.Contains(t, last, `"code":-32603`)
 	assert.Contains(t, last, `"id":"s"`)
 	assert.Contains(t, last, "sent nothing for 2 s")
+	<-stream.left
+}
+
+func TestRelayStreamCannotNameTasksWithoutEnd(t *testing.T) {
+	t.Parallel()
+	stream := openRelayStream(t, apitest.Start(t), 600)
+	name := func(task int) string {
+		stream.emit <- fmt.Sprintf(`data: {"result":{"task":{"id":"%d","status":{}}}}`+"\n\n", task)
+		return stream.nextData()
+	}
+	for task := range 100 {
+		assert.Contains(t, name(task), `"result"`)
+		assert.Contains(t, name(0), `"result"`)
+	}
+	assert.Contains(t, name(100), "at most 100 tasks")
 	<-stream.left
 }

@@ -13,8 +13,10 @@ import (
 	"github.com/agora/agora/internal/relay/wire"
 )
 
-// A caller that takes no bytes for this long is dropped.
-const callerPatience = time.Minute
+const (
+	callerPatience = time.Minute // a caller that takes no bytes for this long is dropped
+	neverBlocks    = 2 << 10     // net/http buffers so much, and sends it once the call has let go of its place
+)
 
 var (
 	errUnreachable = fault.New(fault.BadGateway, "target_unreachable", "Target agent unreachable")
@@ -77,7 +79,7 @@ func (s *Service) passWhole(c *call, status int, head replyHead, reply []byte) (
 	}
 	c.status = status
 	c.w.Header()["Content-Length"] = []string{strconv.Itoa(len(reply))}
-	if len(reply) > smallestBuffer {
+	if len(reply) > neverBlocks {
 		c.bePatient()
 	}
 	c.startReply(head.contentType)

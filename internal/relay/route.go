@@ -4,6 +4,7 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"sync"
+	"weak"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"
@@ -16,18 +17,18 @@ const cachedRoutes = 50_000
 
 // route is what calls to an agent need, worked out once for each version of its row.
 type route struct {
-	agent           *db.Agent
+	agent           weak.Pointer[db.Agent] // which only the registry's cache may keep in memory
 	id              string
 	current, legacy destination
 	signers         sync.Pool // of hash.Hash, keyed with its signing secret
 }
 
 func (s *Service) routeTo(agent *db.Agent) (*route, error) {
-	if known, ok := s.routes.Get(agent.Slug); ok && known.agent == agent {
+	if known, ok := s.routes.Get(agent.Slug); ok && known.agent.Value() == agent {
 		return known, nil
 	}
 	key := []byte(s.Registry.SigningSecret(agent))
-	to := &route{agent: agent, id: agent.ID.String(), signers: sync.Pool{New: func() any { return hmac.New(sha256.New, key) }}}
+	to := &route{agent: weak.Make(agent), id: agent.ID.String(), signers: sync.Pool{New: func() any { return hmac.New(sha256.New, key) }}}
 	var err error
 	if to.current, err = s.destinationOf(agent, api.A2AVersion10); err != nil {
 		return nil, err

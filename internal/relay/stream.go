@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
@@ -12,10 +13,15 @@ import (
 	"github.com/agora/agora/internal/relay/wire"
 )
 
-// Front proxies drop a stream after as little as 10 s of quiet.
-const keepAliveEvery = 5 * time.Second
+const (
+	keepAliveEvery = 5 * time.Second // front proxies drop a stream after as little as 10 s of quiet
+	maxIDsInStream = 100             // each is a row that lasts for weeks, and one call pays for them all
+)
 
-var errShuttingDown = fault.New(fault.Unavailable, "shutting_down", "This server is shutting down").WithHint("Subscribe to the task again.")
+var (
+	errShuttingDown = fault.New(fault.Unavailable, "shutting_down", "This server is shutting down").WithHint("Subscribe to the task again.")
+	errTooManyIDs   = errBadReply.WithHint("One stream may name at most %d tasks and contexts.", maxIDsInStream)
+)
 
 // passStream forwards whole events, each once its ids are on record. A failure ends it with an error event.
 func (s *Service) passStream(c *call, reply outbound.Reply, buffer *buffer) {
@@ -45,14 +51,17 @@ func (s *Service) passStream(c *call, reply outbound.Reply, buffer *buffer) {
 
 func (s *Service) copyEvents(c *call, out *eventWriter, reply io.Reader, buffer *buffer) error {
 	var events wire.Events
-	var claimed wire.IDs
+	claimed := make([]wire.IDs, 0, 2)
 	pass := func(event []byte) error {
-		if ids := wire.ReadReply(wire.Data(event)); ids != claimed && ids != (wire.IDs{}) {
+		if ids := wire.ReadReply(wire.Data(event)); ids != (wire.IDs{}) && !slices.Contains(claimed, ids) {
+			if len(claimed) == maxIDsInStream {
+				return errTooManyIDs
+			}
 			out.flush()
 			if err := s.claim(c, ids); err != nil {
 				return err
 			}
-			claimed = ids
+			claimed = append(claimed, ids)
 		}
 		out.write(event)
 		return nil
