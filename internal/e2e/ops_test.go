@@ -29,12 +29,14 @@ func TestOpsMetricsAndProfilesAreOnTheirOwnListener(t *testing.T) {
 	chatOpen(t, host.Client, s.Host(host).Channel, agora.StreamChatParams{}).event()
 	s.Send("", http.MethodGet, "/api/agents/nobody", "")
 	s.Send("", http.MethodGet, "/api/agents/no-one", "")
+	s.Send("", http.MethodGet, "/agents", "")
 	assert.NotNil(t, apitest.Must(host.Client.GetReadinessWithResponse(t.Context())).JSON200)
 
 	metrics := inside.Send("", http.MethodGet, "/metrics", "").Body
 	for _, line := range []string{
 		`agora_http_request_duration_seconds_count{route="GET /api/agents/{id}",status="404"} 2`,
 		`agora_http_request_duration_seconds_count{route="GET /api/chat/ws/{uuid}",status="200"} 1`,
+		`agora_http_request_duration_seconds_count{route="GET /agents",status="200"} 1`,
 		"agora_chat_readers 1", "agora_db_connections_max 16", "agora_db_reachable 1", "agora_replicas 1", "go_goroutines ",
 	} {
 		assert.Contains(t, metrics, "\n"+line)

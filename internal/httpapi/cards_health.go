@@ -57,6 +57,9 @@ func CronSecret(secret string, throttles throttle.Policy) Authenticator {
 		if admitted && !guesses.Spent(by.Network()) {
 			return by, true, nil
 		}
+		if !admitted && Bearer(r) == "" {
+			return by, false, nil
+		}
 		return by, true, cmp.Or[error](guesses.Take(by.Network()), errCronSecret)
 	}
 }

@@ -59,7 +59,7 @@ func (rt *Router) Mount(pattern string, endpoint Endpoint) {
 }
 
 // Pages serves the paths outside the API. Its actor holds only an address.
-func (rt *Router) Pages(pages Endpoint) { rt.pages = pages }
+func (rt *Router) Pages(pages Endpoint) { rt.pages = meter(pages) }
 
 // Unmounted lists the operations of the contract that nothing serves.
 func (rt *Router) Unmounted() []string {

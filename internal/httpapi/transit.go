@@ -67,6 +67,9 @@ func meter(next Endpoint) Endpoint {
 		// A copy, since net/http looks at its own request's body to see whether the connection can be used again.
 		r = r.WithContext(r.Context())
 		r.Body = m
+		if o, ok := w.(*observed); ok {
+			o.request = r // on which the pages' own mux sets the route
+		}
 		return next(m, r, by)
 	}
 }
@@ -101,5 +104,10 @@ func (m *metered) Write(p []byte) (int, error) {
 	}
 	return m.ResponseWriter.Write(p)
 }
+
+// Flush is for libraries that look for an http.Flusher.
+func (m *metered) Flush() { _ = m.FlushError() }
+
+func (m *metered) FlushError() error { return http.NewResponseController(m.ResponseWriter).Flush() }
 
 func (m *metered) Unwrap() http.ResponseWriter { return m.ResponseWriter }
