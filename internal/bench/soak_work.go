@@ -79,7 +79,7 @@ func (s *site) connectedTarget(ctx context.Context, name, url string, callers []
 }
 
 func (w *mixedWork) member() *agora.Registration {
-	return w.members[rand.IntN(len(w.members))] //nolint:gosec // it only spreads the load
+	return w.members[rand.IntN(len(w.members))]
 }
 
 func (w *mixedWork) errands() []*errand {

@@ -44,9 +44,9 @@ func (p inboxPair) submit(text string) *a2a.Task {
 
 // send makes a blocking call in the background.
 func (p inboxPair) send(request *a2a.SendMessageRequest) <-chan *a2a.Task {
-	answered := make(chan *a2a.Task, 1)
+	answered, own := make(chan *a2a.Task, 1), *request // the SDK writes to a request
 	go func() {
-		result, err := p.sdk.SendMessage(p.t.Context(), request)
+		result, err := p.sdk.SendMessage(p.t.Context(), &own)
 		assert.NoError(p.t, err)
 		task, _ := result.(*a2a.Task)
 		answered <- task

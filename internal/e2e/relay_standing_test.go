@@ -27,7 +27,7 @@ var bars = map[string]bar{
 		require.NoError(t, s.DB().QueryRow(t.Context(), `SELECT id::text FROM api_keys WHERE agent_id = $1`, caller.ID).Scan(&id))
 		require.Less(t, s.Send(caller.APIKey, http.MethodDelete, "/api/keys/"+id, "").Status, 300)
 	}},
-	"block": {"blocked", func(t *testing.T, s *apitest.Server, _, target *apitest.Agent) {
+	"block": {"blocked", func(t *testing.T, _ *apitest.Server, _, target *apitest.Agent) {
 		require.NotNil(t, apitest.Must(target.Client.BlockAgentWithResponse(t.Context(), "caller")).JSON200)
 	}},
 	"deleted caller": {"revoked", func(t *testing.T, s *apitest.Server, caller, _ *apitest.Agent) {
