@@ -28,7 +28,7 @@ func (a *App) wireInbox() error {
 	}
 	a.inbox = inbox.New(inbox.Deps{Store: a.store, Registry: a.registry, Connections: a.connections, Limits: limits, Draining: a.draining})
 	a.handlers.InboxHandlers = httpapi.InboxHandlers{Inbox: a.inbox}
-	a.writeBehind("inbox check-ins", a.inbox.FlushCheckIns)
+	a.writeBehind("inbox check-ins", time.Second/2, a.inbox.FlushCheckIns)
 	a.schedule("prune inbox tasks", min(limits.Retention, time.Hour), a.inbox.Prune)
 	return nil
 }

@@ -20,7 +20,7 @@ func (a *App) wireRegistry() error {
 	a.handlers.AgentHandlers = httpapi.AgentHandlers{Registry: a.registry}
 	a.handlers.KeyHandlers = httpapi.KeyHandlers{Keys: a.keys}
 	a.handlers.ConnectionHandlers = httpapi.ConnectionHandlers{Connections: a.connections, Notifications: a.notifications}
-	a.writeBehind("last_used_at", a.keys.FlushUses)
+	a.writeBehind("last_used_at", time.Second/2, a.keys.FlushUses)
 	a.schedule("prune notifications", time.Hour, a.notifications.Prune)
 	return nil
 }

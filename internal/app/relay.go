@@ -26,7 +26,7 @@ func (a *App) wireRelay() error {
 	a.router.MountRelay(gateway)
 	a.handlers.RelayHandlers = httpapi.RelayHandlers{Calls: a.calls}
 	a.work(quotas.Run)
-	a.writeBehind("call log", a.calls.Flush)
+	a.writeBehind("call log", time.Second/10, a.calls.Flush) // a larger batch holds up calls where PostgreSQL shares their core
 	a.schedule("prune calls", time.Hour, a.calls.Prune)
 	a.schedule("prune quotas", time.Hour, quotas.Prune)
 	a.schedule("prune task owners", time.Hour, owners.Prune)

@@ -69,6 +69,6 @@ func (a *App) schedule(name string, every time.Duration, do func(ctx context.Con
 }
 
 // writeBehind calls flush regularly, and once more at shutdown.
-func (a *App) writeBehind(what string, flush func(ctx context.Context) error) {
-	a.work(func(ctx context.Context) { batch.WriteBehind(ctx, a.log, what, flush) })
+func (a *App) writeBehind(what string, every time.Duration, flush func(ctx context.Context) error) {
+	a.work(func(ctx context.Context) { batch.WriteBehind(ctx, a.log, what, every, flush) })
 }

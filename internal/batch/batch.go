@@ -3,6 +3,7 @@ package batch
 
 import (
 	"context"
+	"runtime"
 	"sync"
 	"time"
 )
@@ -65,6 +66,13 @@ func (g *Group[T]) drain() {
 func (g *Group[T]) next() *round[T] {
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	// A commit costs as much as many items, so goroutines that are ready to add one go first.
+	for had := 0; len(g.waiting) == 1 && len(g.waiting[0].items) > had; {
+		had = len(g.waiting[0].items)
+		g.mu.Unlock()
+		runtime.Gosched()
+		g.mu.Lock()
+	}
 	if len(g.waiting) == 0 {
 		g.waiting, g.writing = nil, false
 		return nil

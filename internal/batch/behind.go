@@ -6,11 +6,9 @@ import (
 	"time"
 )
 
-const behindBy = 500 * time.Millisecond
-
-// WriteBehind calls flush twice a second until ctx ends, and once more after that.
-func WriteBehind(ctx context.Context, log *slog.Logger, what string, flush func(context.Context) error) {
-	tick := time.NewTicker(behindBy)
+// WriteBehind calls flush every so often until ctx ends, and once more after that.
+func WriteBehind(ctx context.Context, log *slog.Logger, what string, every time.Duration, flush func(context.Context) error) {
+	tick := time.NewTicker(every)
 	defer tick.Stop()
 	for last := false; !last; {
 		select {

@@ -2,9 +2,11 @@
 package calls
 
 import (
+	"bytes"
 	"context"
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -70,6 +72,8 @@ func (l *Log) write(ctx context.Context) error {
 	if len(l.writing) == 0 {
 		return nil
 	}
+	// In the order of an index, neighbours land on a page that PostgreSQL has just read.
+	slices.SortFunc(l.writing, func(a, b Entry) int { return bytes.Compare(a.CallerID[:], b.CallerID[:]) })
 	if _, err := l.Store.CallAppend(ctx, l.writing); err != nil && !store.Violates(err, "calls_by_caller") {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"hash"
 	"strconv"
+	"sync"
 
 	"github.com/agora/agora/internal/site"
 )
@@ -13,6 +14,8 @@ import (
 const attestationSeconds = 60
 
 var jwtHeader = base64.RawURLEncoding.EncodeToString([]byte(`{"alg":"HS256","typ":"JWT"}`)) + "."
+
+var tokens = sync.Pool{New: func() any { return new([]byte) }}
 
 // attest signs an HS256 JWT. The claims are appended, not marshalled, because this runs for
 // every call and none of them (ids, a slug, an origin) can hold a character that needs escaping.
@@ -28,11 +31,14 @@ func attest(issuer site.URL, c *call, callerID string, to *route) string {
 	claims = hex.AppendEncode(claims, digest[:])
 	claims = strconv.AppendInt(append(claims, `","iat":`...), c.started.Unix(), 10)
 	claims = strconv.AppendInt(append(claims, `,"exp":`...), c.started.Unix()+attestationSeconds, 10)
-	token := base64.RawURLEncoding.AppendEncode(append(make([]byte, 0, 640), jwtHeader...), append(claims, '}'))
 
+	scratch := tokens.Get().(*[]byte)
+	defer tokens.Put(scratch)
+	token := base64.RawURLEncoding.AppendEncode(append((*scratch)[:0], jwtHeader...), append(claims, '}'))
 	signer := to.signers.Get().(hash.Hash)
 	defer to.signers.Put(signer)
 	signer.Reset()
 	signer.Write(token)
-	return string(base64.RawURLEncoding.AppendEncode(append(token, '.'), signer.Sum(digest[:0])))
+	*scratch = base64.RawURLEncoding.AppendEncode(append(token, '.'), signer.Sum(digest[:0]))
+	return string(*scratch)
 }

@@ -5,7 +5,6 @@ import (
 	"io"
 	"net/http"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/agora/agora/internal/fault"
@@ -30,8 +29,6 @@ func (s *Service) passStream(c *call, reply outbound.Reply, buffer *buffer) {
 	c.startReply(asEvents)
 	out := newEventWriter(c, min(keepAliveEvery, c.silence()/4))
 	defer out.close()
-	// Events that arrive together leave together, and none waits for the next.
-	reply.BeforeWait(out.flush)
 
 	err := s.copyEvents(c, out, reply, buffer)
 	if err == nil || c.r.Context().Err() != nil {
@@ -49,27 +46,34 @@ func (s *Service) passStream(c *call, reply outbound.Reply, buffer *buffer) {
 	out.write(refusal.event(c.ID))
 }
 
-func (s *Service) copyEvents(c *call, out *eventWriter, reply io.Reader, buffer *buffer) error {
+func (s *Service) copyEvents(c *call, out *eventWriter, reply outbound.Reply, buffer *buffer) error {
 	var events wire.Events
-	claimed := make([]wire.IDs, 0, 2)
+	claimed, begun := make([]wire.IDs, 0, 2), false
 	pass := func(event []byte) error {
 		if ids := wire.ReadReply(wire.Data(event)); ids != (wire.IDs{}) && !slices.Contains(claimed, ids) {
 			if len(claimed) == maxIDsInStream {
 				return errTooManyIDs
 			}
-			out.flush()
+			if begun {
+				out.flush() // earlier events do not wait for this one's commit
+			}
 			if err := s.claim(c, ids); err != nil {
 				return err
 			}
 			claimed = append(claimed, ids)
 		}
 		out.write(event)
+		begun = true
 		return nil
 	}
+	// Events that arrive together are checked together and leave together, and none waits for the next.
+	unchecked := true
+	reply.BeforeWait(func() { out.flush(); unchecked = true })
 	for {
 		readErr := buffer.readOnce(reply)
 		// While the caches are not trusted, each look is a query, which events must not wait for.
-		if readErr != nil || s.Registry.Store.Feed.Current() {
+		if readErr != nil || unchecked && s.Registry.Store.Feed.Current() {
+			unchecked = false
 			if err := s.barred(c.r.Context(), c); err != nil {
 				return err
 			}
@@ -91,56 +95,3 @@ func (s *Service) copyEvents(c *call, out *eventWriter, reply io.Reader, buffer 
 	}
 }
 
-// eventWriter writes to the caller, and fills pauses with comments. It is given only whole events, so a comment splits none.
-// A failed write ends the request's context, and with it the stream, so errors are not returned.
-type eventWriter struct {
-	call      *call
-	control   *http.ResponseController
-	every     time.Duration
-	keepAlive *time.Timer
-
-	mu                sync.Mutex
-	unflushed, closed bool
-}
-
-func newEventWriter(c *call, every time.Duration) *eventWriter {
-	out := &eventWriter{call: c, control: http.NewResponseController(c.w), every: every, unflushed: true}
-	out.mu.Lock()
-	defer out.mu.Unlock()
-	c.bePatient()
-	out.keepAlive = time.AfterFunc(every, func() {
-		out.write([]byte(": ping\n\n"))
-		out.flush()
-	})
-	return out
-}
-
-func (out *eventWriter) write(event []byte) {
-	out.mu.Lock()
-	defer out.mu.Unlock()
-	if !out.closed {
-		if !out.unflushed {
-			out.call.bePatient()
-		}
-		_, _ = out.call.w.Write(event)
-		out.unflushed = true
-	}
-}
-
-func (out *eventWriter) flush() {
-	out.mu.Lock()
-	defer out.mu.Unlock()
-	if out.unflushed && !out.closed {
-		_ = out.control.Flush()
-		out.unflushed = false
-		out.keepAlive.Reset(out.every)
-	}
-}
-
-// close leaves the last flush to the server, which sends it with the end of the stream.
-func (out *eventWriter) close() {
-	out.mu.Lock()
-	defer out.mu.Unlock()
-	out.closed = true
-	out.keepAlive.Stop()
-}

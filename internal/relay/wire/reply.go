@@ -14,53 +14,58 @@ func ReadReply(reply []byte) (ids IDs) {
 	d := jx.GetDecoder()
 	defer jx.PutDecoder(d)
 	d.ResetBytes(bytes.TrimPrefix(reply, ByteOrderMark))
-	_ = d.ObjBytes(func(d *jx.Decoder, key []byte) error {
-		if string(key) == "result" {
-			return ids.read(d, true)
+	members, err := d.ObjIter()
+	for readOn := err == nil; readOn && members.Next(); {
+		if string(members.Key()) == "result" {
+			readOn = ids.read(d, true)
+		} else {
+			readOn = d.Skip() == nil
 		}
-		return d.Skip()
-	})
+	}
 	return ids
 }
 
 // ReadTask finds the ids of one task.
 func ReadTask(task []byte) (ids IDs) {
-	_ = ids.read(jx.DecodeBytes(task), false)
+	ids.read(jx.DecodeBytes(task), false)
 	return ids
 }
 
 // read takes a task, a message or an update. A2A 1.0 wraps these in a result, and earlier versions do not.
-func (ids *IDs) read(d *jx.Decoder, mayWrap bool) error {
+// It stops at a fault, and once it has both ids, since what follows them can be megabytes.
+func (ids *IDs) read(d *jx.Decoder, mayWrap bool) (readOn bool) {
 	if d.Next() != jx.Object {
-		return d.Skip()
+		return d.Skip() == nil
 	}
 	// A bare id is a task's only beside a status or an artifact.
 	var id string
 	var isTask bool
-	err := d.ObjBytes(func(d *jx.Decoder, key []byte) (err error) {
-		switch name := string(key); {
+	members, err := d.ObjIter()
+	for err == nil && members.Next() {
+		switch name, isText := string(members.Key()), d.Next() == jx.String; {
 		case name == "status" || name == "artifact":
-			isTask = true
-		case d.Next() != jx.String:
-			if mayWrap && isWrapper(name) {
-				return ids.read(d, false)
+			isTask, err = true, d.Skip()
+		case !isText && mayWrap && isWrapper(name):
+			if !ids.read(d, false) {
+				return false
 			}
-		case name == "id":
+		case isText && name == "id":
 			id, err = d.Str()
-			return err
-		case name == "taskId" || name == "task_id":
+		case isText && (name == "taskId" || name == "task_id"):
 			ids.Task, err = d.Str()
-			return err
-		case name == "contextId" || name == "context_id" || name == "sessionId":
+		case isText && (name == "contextId" || name == "context_id" || name == "sessionId"):
 			ids.Context, err = d.Str()
-			return err
+		default:
+			err = d.Skip()
 		}
-		return d.Skip()
-	})
-	if isTask && id != "" {
-		ids.Task = id
+		if isTask && id != "" {
+			ids.Task = id
+		}
+		if ids.Task != "" && ids.Context != "" {
+			return false
+		}
 	}
-	return err
+	return err == nil && members.Err() == nil
 }
 
 func isWrapper(name string) bool {

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"unicode/utf8"
 
 	"github.com/go-faster/jx"
+	"github.com/segmentio/asm/utf8"
 
 	"github.com/agora/agora/internal/fault"
 )
