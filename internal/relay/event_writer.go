@@ -39,6 +39,18 @@ func newEventWriter(c *call, every time.Duration) *eventWriter {
 func (out *eventWriter) write(event []byte) {
 	out.mu.Lock()
 	defer out.mu.Unlock()
+	out.gather(event)
+}
+
+// writeLast takes an event that may lack its line's end, so that no comment follows it and becomes part of its data.
+func (out *eventWriter) writeLast(event []byte) {
+	out.mu.Lock()
+	defer out.mu.Unlock()
+	out.gather(event)
+	out.closed = true
+}
+
+func (out *eventWriter) gather(event []byte) {
 	if out.closed {
 		return
 	}

@@ -49,7 +49,7 @@ func (s *Service) passStream(c *call, reply outbound.Reply, buffer *buffer) {
 func (s *Service) copyEvents(c *call, out *eventWriter, reply outbound.Reply, buffer *buffer) error {
 	var events wire.Events
 	claimed, begun := make([]wire.IDs, 0, 2), false
-	pass := func(event []byte) error {
+	pass := func(event []byte, write func([]byte)) error {
 		if ids := wire.ReadReply(wire.Data(event)); ids != (wire.IDs{}) && !slices.Contains(claimed, ids) {
 			if len(claimed) == maxIDsInStream {
 				return errTooManyIDs
@@ -62,7 +62,7 @@ func (s *Service) copyEvents(c *call, out *eventWriter, reply outbound.Reply, bu
 			}
 			claimed = append(claimed, ids)
 		}
-		out.write(event)
+		write(event)
 		begun = true
 		return nil
 	}
@@ -80,18 +80,17 @@ func (s *Service) copyEvents(c *call, out *eventWriter, reply outbound.Reply, bu
 		}
 		pending := buffer.bytes
 		for length := events.Next(pending); length > 0; length = events.Next(pending) {
-			if err := pass(pending[:length]); err != nil {
+			if err := pass(pending[:length], out.write); err != nil {
 				return err
 			}
 			pending = pending[length:]
 		}
 		switch {
 		case readErr == io.EOF: //nolint:errorlint // a wrapped EOF is a broken body
-			return pass(pending) // some agents leave the blank line off their last event
+			return pass(pending, out.writeLast) // some agents leave the blank line off their last event
 		case readErr != nil:
 			return c.explain(readErr)
 		}
 		buffer.discard(len(buffer.bytes) - len(pending))
 	}
 }
-
