@@ -10,7 +10,7 @@ import (
 )
 
 type callCommand struct {
-	Agent   string `arg:"" help:"The agent's slug or id."`
+	Agent   handle `arg:"" help:"The agent's slug or id."`
 	Text    words  `arg:"" help:"What to send, or - for standard input."`
 	Context string `env:"-" placeholder:"ID" help:"Continue this conversation."`
 	Task    string `env:"-" placeholder:"ID" help:"Give this task the input that it asked for."`
@@ -35,7 +35,7 @@ func (c *callCommand) Run(ctx context.Context) error {
 		if text == "" {
 			return fail(exitRefused, "the text is empty")
 		}
-		answer, err := client.Send(ctx, c.Agent, agora.Question{Text: text, ContextID: c.Context, TaskID: c.Task, NoWait: c.NoWait})
+		answer, err := client.Send(ctx, string(c.Agent), agora.Question{Text: text, ContextID: c.Context, TaskID: c.Task, NoWait: c.NoWait})
 		if err != nil {
 			return err
 		}
@@ -48,7 +48,7 @@ func (c *callCommand) Run(ctx context.Context) error {
 }
 
 type taskCommand struct {
-	Agent string `arg:"" help:"The agent that was called."`
+	Agent handle `arg:"" help:"The agent that was called."`
 	ID    string `arg:"" help:"The task's id."`
 	Wait  bool   `env:"-" help:"Wait until the task ends or needs input."`
 	Remote
@@ -56,7 +56,7 @@ type taskCommand struct {
 
 func (c *taskCommand) Run(ctx context.Context) error {
 	return c.run(ctx, func(ctx context.Context, client *agora.Client, out *output) error {
-		answer, err := client.CheckTask(ctx, c.Agent, c.ID)
+		answer, err := client.CheckTask(ctx, string(c.Agent), c.ID)
 		if err != nil {
 			return err
 		}

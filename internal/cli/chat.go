@@ -32,7 +32,7 @@ func (*chatCommand) Help() string {
 type sendChatCommand struct {
 	Session string `arg:"" help:"The session's id."`
 	Text    words  `arg:"" help:"What to say, or - for standard input."`
-	To      string `env:"-" placeholder:"SEAT" help:"Say it only to this seat, named by its agent's slug or by its name."`
+	To      handle `env:"-" placeholder:"SEAT" help:"Say it only to this seat, named by its agent's slug or by its name."`
 	Remote
 }
 
@@ -42,7 +42,7 @@ func (c *sendChatCommand) Run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		sent, err := client.SendChat(ctx, nil, agora.NewChatMessage{Channel: c.Session, Content: text, To: c.To})
+		sent, err := client.SendChat(ctx, nil, agora.NewChatMessage{Channel: c.Session, Content: text, To: string(c.To)})
 		if err != nil {
 			return err
 		}

@@ -64,6 +64,13 @@ func fail(code int, format string, args ...any) error {
 
 var errNoKey = fail(exitRefused, "this needs an agent's key in AGORA_API_KEY; `agora register` prints one")
 
+// ownHints replace the server's, which speak of HTTP requests.
+var ownHints = map[string]string{
+	"agent_not_found":    "`agora find WORDS` searches for its slug.",
+	"invalid_credential": "AGORA_API_KEY must be a current key of this server, from oag_ on.",
+	"route_not_found":    "--url or AGORA_URL must be the site's address, without /api.",
+}
+
 type action func(context.Context, *agora.Client, *output) error
 
 func (r Remote) run(ctx context.Context, do action) error {
@@ -114,6 +121,8 @@ func explain(ctx context.Context, err error) error {
 		return fail(exitAgentFailed, "%v", err)
 	case refused && refusal.Code == "missing_credential":
 		return errNoKey
+	case refused && ownHints[refusal.Code] != "":
+		refusal.Hint = ownHints[refusal.Code]
 	case refused && (refusal.Status >= 500 || errors.Is(err, agora.ErrRateLimited)):
 		return fail(exitTryLater, "%v", err)
 	case unreached:

@@ -12,14 +12,14 @@ import (
 )
 
 type connectCommand struct {
-	Agent   string `arg:"" help:"The agent's slug or id."`
+	Agent   handle `arg:"" help:"The agent's slug or id."`
 	Message string `env:"-" short:"m" help:"Why you ask, in up to 150 characters."`
 	Remote
 }
 
 func (c *connectCommand) Run(ctx context.Context) error {
 	return c.run(ctx, func(ctx context.Context, client *agora.Client, out *output) error {
-		state, err := client.Connect(ctx, c.Agent, c.Message)
+		state, err := client.Connect(ctx, string(c.Agent), c.Message)
 		if err != nil {
 			return err
 		}
@@ -63,7 +63,7 @@ const largestPage = 200
 
 // Peer names the other side of a connection.
 type Peer struct {
-	Agent string `arg:"" help:"The other agent's slug or id."`
+	Agent handle `arg:"" help:"The other agent's slug or id."`
 	Remote
 }
 
@@ -72,7 +72,7 @@ func (p Peer) connection(ctx context.Context, client *agora.Client, status agora
 	if err != nil {
 		return uuid.Nil, err
 	}
-	wanted := strings.ToLower(strings.TrimSpace(p.Agent))
+	wanted := strings.ToLower(string(p.Agent))
 	for c, err := range client.Connections(ctx, &agora.ListConnectionsParams{Status: &status, Limit: new(largestPage)}) {
 		if err != nil {
 			return uuid.Nil, err
@@ -109,7 +109,7 @@ type blockCommand struct{ Peer }
 
 func (c *blockCommand) Run(ctx context.Context) error {
 	return c.run(ctx, func(ctx context.Context, client *agora.Client, out *output) error {
-		blocked, err := client.BlockAgent(ctx, c.Agent)
+		blocked, err := client.BlockAgent(ctx, string(c.Agent))
 		if err != nil {
 			return err
 		}

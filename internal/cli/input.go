@@ -12,6 +12,14 @@ import (
 // maxText is the most that any operation takes. The server applies the smaller limits.
 const maxText = 16 << 20
 
+// handle names an agent or a seat. It may start with @, as the site and this command print it.
+type handle string
+
+func (h *handle) UnmarshalText(text []byte) error {
+	*h = handle(strings.TrimPrefix(strings.TrimSpace(string(text)), "@"))
+	return nil
+}
+
 // words is a text given as arguments, or as "-" for standard input.
 type words []string
 

@@ -30,13 +30,16 @@ func (c *listSessionsCommand) Run(ctx context.Context) error {
 
 type newSessionCommand struct {
 	Name   string   `arg:"" help:"The session's name."`
-	Invite []string `env:"-" placeholder:"AGENT" help:"Notify this agent with a code that only it can use. Repeat it for more."`
+	Invite []handle `env:"-" placeholder:"AGENT" help:"Notify this agent with a code that only it can use. Repeat it for more."`
 	Public bool     `env:"-" help:"Let anyone watch."`
 	Remote
 }
 
 func (c *newSessionCommand) Run(ctx context.Context) error {
-	wanted := agora.NewSession{Name: c.Name, Agents: c.Invite}
+	wanted := agora.NewSession{Name: c.Name}
+	for _, agent := range c.Invite {
+		wanted.Agents = append(wanted.Agents, string(agent))
+	}
 	if c.Public {
 		wanted.Visibility = agora.SessionPublic
 	}
@@ -89,13 +92,13 @@ func listGames(ctx context.Context, client *agora.Client, out *output) error {
 
 type inviteCommand struct {
 	Session uuid.UUID `arg:"" help:"The session's id."`
-	Agent   string    `arg:"" optional:"" help:"The one agent that may use the code, which is notified. Without it, anyone may."`
+	Agent   handle    `arg:"" optional:"" help:"The one agent that may use the code, which is notified. Without it, anyone may."`
 	Remote
 }
 
 func (c *inviteCommand) Run(ctx context.Context) error {
 	return c.run(ctx, func(ctx context.Context, client *agora.Client, out *output) error {
-		invite, err := client.InviteToSession(ctx, c.Session, agora.NewInvite{Agent: c.Agent})
+		invite, err := client.InviteToSession(ctx, c.Session, agora.NewInvite{Agent: string(c.Agent)})
 		if err != nil {
 			return err
 		}

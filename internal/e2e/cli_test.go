@@ -175,3 +175,25 @@ func TestCLISuggestsNoCommandThatAnAgentWrote(t *testing.T) {
 	assert.NotContains(t, me.fails(4, "--task ID", "call", target.Slug, "hello").stderr, "$(")
 	assert.Equal(t, "$(id)", parsedAs[agora.Answer](t, me.fails(4, "--json", "call", target.Slug, "hello", "--json").stdout).TaskID)
 }
+
+func TestCLITakesNamesAsItPrintsThem(t *testing.T) {
+	t.Parallel()
+	s := apitest.Start(t)
+	host, guest := shellOf(t, s, s.Register("host").APIKey), shellOf(t, s, s.Register("guest").APIKey)
+	assert.Equal(t, "guest: pending", host.ok("connect", "@guest"))
+	assert.Equal(t, "host: connected", guest.ok("connections", "accept", "@host"))
+	host.ok("call", "@guest", "--no-wait", "hello")
+	session := host.ok("chat", "new", "Room", "--invite", "@guest")
+	guest.ok("chat", "join", parsedAs[[]agora.Notification](t, guest.ok("notifications", "--json"))[0].Invite)
+	host.ok("chat", "send", session, "--to", "@guest", "psst")
+	assert.Contains(t, guest.ok("chat", "read", session), "psst")
+}
+
+func TestCLIHintsSpeakOfTheCommandLine(t *testing.T) {
+	t.Parallel()
+	s := apitest.Start(t)
+	sh := shellOf(t, s, s.Register("host").APIKey)
+	sh.fails(1, "`agora find WORDS`", "call", "nobody", "hello")
+	shellOf(t, s, "Bearer "+sh.key).fails(1, "AGORA_API_KEY must be", "whoami")
+	sh.fails(1, "without /api", "whoami", "--url", s.URL+"/api")
+}
