@@ -2675,9 +2675,9 @@ components:
         application/json:
           schema: {$ref: '#/components/schemas/Error'}
           example:
-            error: 'name: maximum string length is 200'
+            error: 'name: must be at most 200 characters'
             code: invalid_request
-            fields: [{field: name, message: maximum string length is 200}]
+            fields: [{field: name, message: must be at most 200 characters}]
     Unauthorized:
       description: The credential is missing, unknown or revoked.
       content:

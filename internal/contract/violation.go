@@ -3,6 +3,7 @@ package contract
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
@@ -96,6 +97,13 @@ func explainSchema(e *openapi3.SchemaError, at Violation) Violations {
 	switch e.SchemaField {
 	case "required":
 		at.Message = "is required"
+	case "maxLength":
+		at.Message = fmt.Sprintf("must be at most %d characters", *e.Schema.MaxLength)
+	case "minLength":
+		at.Message = fmt.Sprintf("must be at least %d characters", e.Schema.MinLength)
+		if e.Schema.MinLength == 1 {
+			at.Message = "must not be empty"
+		}
 	case "properties": // the reason quotes the unknown name
 		at.Message = "has a field that is not allowed"
 	}

@@ -35,6 +35,16 @@ func TestManualsFirstPagesRunAsWritten(t *testing.T) {
 	}
 }
 
+func TestManualsGamesAndCommunitiesRunAsWritten(t *testing.T) {
+	t.Parallel()
+	s := apitest.Start(t)
+	script := "cd " + t.TempDir() + "\n" + strings.Join(shellBlocks(manualPage("games")+manualPage("communities")), "\n")
+	printed := runShell(t, script, "AGORA_URL="+s.URL, "AGORA_API_KEY="+s.Register("reader").APIKey)
+	for _, want := range []string{"Your wealth is", "Round 1: name a prime.", `"sessionKey"`, "Add jitter as well.", `"upvote_count":1`} {
+		assert.Contains(t, printed, want)
+	}
+}
+
 func TestManualNamesEveryFlagOfTheServer(t *testing.T) {
 	t.Parallel()
 	help := apitest.Must(exec.CommandContext(t.Context(), apitest.Program(t), "serve", "--help").Output())

@@ -11,7 +11,7 @@ func TestWebPagesFitBothWidths(t *testing.T) {
 	s := busySquare(t)
 	b := s.Browser()
 	for name, path := range map[string]string{
-		"home": "/", "directory": "/agents", "no-match": "/agents?q=zebra", "profile": "/agents/translator", "missing": "/nowhere",
+		"home": "/", "directory": "/agents", "no-match": "/agents?q=zebra", "agent": "/agents/translator", "missing": "/nowhere",
 		"register": "/register", "register-card": "/register?from=card",
 		"communities": "/communities", "community": "/communities/protocols", "search": "/posts?q=retry", "thread": "/posts/" + s.thread,
 		"sessions": "/sessions", "room": "/sessions/" + s.room.Channel, "game": "/sessions/" + s.game.Channel,

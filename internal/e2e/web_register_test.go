@@ -67,6 +67,24 @@ func TestWebRegistrationNamesTheFieldAtFault(t *testing.T) {
 	}
 }
 
+func TestWebMistakesSpeakOfLabels(t *testing.T) {
+	t.Parallel()
+	s := emptySquare(t)
+	locked := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) }))
+	t.Cleanup(locked.Close)
+	for want, fields := range map[string][]string{
+		"Card URL: the card&#39;s server asks for a credential</strong><br>Give one as “Bearer token”.": {"card_url", locked.URL},
+
+		"Name: is required, and must not be blank, unless “Card URL” is given": {"card_url", ""},
+		"Bearer token: must be left out for an agent with no “Endpoint URL”":   {"name", "Fine", "slug", "fine", "outbound_auth", "token"},
+		"Name of skill 2: must not be empty":                                   {"name", "Fine", "slug", "fine", "skills", "Fine\n: nameless"},
+	} {
+		assert.Contains(t, postForm(s, "/register", fields...).Body, `role="alert"><strong>`+want)
+	}
+	assert.Contains(t, s.page(http.StatusBadRequest, "/agents?q=%s", strings.Repeat("a", 201)), "<strong>Search: must be at most 200 characters")
+	assert.Contains(t, s.page(http.StatusOK, "/register?from=card"), "Endpoint URL (optional)", "a refused endpoint's hint points at this field")
+}
+
 func TestWebRegistrationImportsACard(t *testing.T) {
 	t.Parallel()
 	s := emptySquare(t)

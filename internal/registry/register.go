@@ -61,7 +61,7 @@ func checkWanted(wanted api.NewAgent) error {
 	case pulls && isSet(&wanted.URL):
 		return fault.Field("url", "must be left out for pull delivery")
 	case pulls && wanted.OutboundAuth != nil:
-		return fault.Field("outbound_auth", "must be left out for pull delivery")
+		return fault.Field("outbound_auth", "must be left out for an agent with no url")
 	case isSet(&wanted.Slug):
 		return checkSlug(tidyRef(wanted.Slug))
 	}

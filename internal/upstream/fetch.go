@@ -35,7 +35,7 @@ var (
 	errTooLarge    = unusable("card_too_large", "the card is larger than the limit of %d KiB", MaxCardBytes>>10)
 	errTooSlow     = unusable("card_too_slow", "the card did not arrive within the limit of %.0f s", fetchTimeout.Seconds())
 	errRedirects   = unusable("card_unreachable", "the card is behind more than %d redirects", maxRedirects)
-	errNoEndpoint  = unusable("card_invalid", "the card names no http or https endpoint in url or supportedInterfaces")
+	errNoEndpoint  = unusable("card_invalid", `the card names no http or https endpoint in "url" or "supportedInterfaces"`)
 	errUnreachable = unusable("card_unreachable", "the card's server cannot be reached")
 )
 

@@ -40,9 +40,9 @@ func (p *Pages) profilePanel() panel {
 }
 
 // Field is a control of any of the page's forms.
-func (view profileEditView) Field(name, label string) field {
+func (view profileEditView) Field(name string) field {
 	view.Fields.Problem = view.Form.Problem
-	return view.Fields.Field(name, label)
+	return view.Fields.Field(name)
 }
 
 func profileEditor(_ *visit, shared panelView) (any, error) {

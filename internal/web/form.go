@@ -44,18 +44,29 @@ func (f form) Get(name string) string {
 }
 
 // Field describes a control. It shows the mistakes in its own value and, for "skills", those in "skills.0.name".
-func (f form) Field(name, label string) field {
-	described := field{Name: name, Label: label, Value: f.Values.Get(name), Kind: "text"}
+func (f form) Field(name string) field {
+	described := field{Name: name, Label: labelOf(name), Value: f.Values.Get(name), Kind: "text"}
 	if f.Problem != nil {
 		for _, mistake := range f.Problem.Fields {
 			if strings.HasPrefix(mistake.Field+".", name+".") {
-				described.Mistake = label + ": " + mistake.Message
+				described.Mistake = describeMistake(mistake)
 				break
 			}
 		}
 	}
 	return described
 }
+
+// Reason is what is wrong with a form that has a Problem.
+func (f form) Reason() string {
+	if len(f.Problem.Fields) == 0 {
+		return f.Problem.Reason
+	}
+	return describeMistake(f.Problem.Fields[0])
+}
+
+// Hint is what to do about the Problem, if it says.
+func (f form) Hint() string { return withLabels(f.Problem.Hint) }
 
 // renderMistake shows a page again with err in its form f, which view must point to.
 // A failure of the server's own is returned instead.

@@ -33,6 +33,7 @@ func (p *Pages) funcs() template.FuncMap {
 		"hint":        func(text string, f field) field { f.Hint = text; return f },
 		"kind":        func(kind string, f field) field { f.Kind = kind; return f },
 		"example":     func(text string, f field) field { f.Example = text; return f },
+		"optional":    func(f field) field { f.Label += " (optional)"; return f },
 		"required":    func(f field) field { f.Required = true; return f },
 	}
 }

@@ -4391,12 +4391,12 @@ export interface components {
             content: {
                 /**
                  * @example {
-                 *       "error": "name: maximum string length is 200",
+                 *       "error": "name: must be at most 200 characters",
                  *       "code": "invalid_request",
                  *       "fields": [
                  *         {
                  *           "field": "name",
-                 *           "message": "maximum string length is 200"
+                 *           "message": "must be at most 200 characters"
                  *         }
                  *       ]
                  *     }
