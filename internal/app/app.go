@@ -69,16 +69,22 @@ func (a *App) Stop() (err error) {
 // onStop adds a step to Stop. The steps run last first.
 func (a *App) onStop(closer func() error) { a.closers = append(a.closers, closer) }
 
-func (a *App) start(ctx context.Context) error {
-	listener, err := a.listen(ctx)
-	if err != nil {
-		return err
+func (a *App) start(ctx context.Context) (err error) {
+	if a.config.PublicURL != "" {
+		if a.Site, err = site.Parse(a.config.PublicURL); err != nil {
+			return fmt.Errorf("--public-url: %w", err)
+		}
 	}
 	metricsListener, err := a.listenForMetrics(ctx)
 	if err != nil {
 		return err
 	}
 	if err := a.openDatabase(ctx); err != nil {
+		return err
+	}
+	// Only now, since a proxy passes over a replica that refuses, while one that accepts would hold calls through a migration.
+	listener, err := a.listen(ctx)
+	if err != nil {
 		return err
 	}
 	var drain context.CancelFunc
@@ -113,10 +119,7 @@ func (a *App) listen(ctx context.Context) (listener net.Listener, err error) {
 		return nil, err
 	}
 	switch {
-	case a.config.PublicURL != "":
-		if a.Site, err = site.Parse(a.config.PublicURL); err != nil {
-			return nil, fmt.Errorf("--public-url: %w", err)
-		}
+	case a.Site != "":
 	case a.Addr.Addr().IsUnspecified():
 		a.Site = site.URL(fmt.Sprintf("http://localhost:%d", a.Addr.Port()))
 		a.log.Warn("cards and links will name localhost; set --public-url to the address that others use")

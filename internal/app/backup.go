@@ -12,10 +12,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/agora/agora/gen/db"
 	"github.com/agora/agora/internal/backup"
 	"github.com/agora/agora/internal/postgres"
-	"github.com/agora/agora/internal/store"
 )
 
 // Backup writes the site to a new file, or for "-" to standard output. It never migrates, so it can come before an upgrade.
@@ -24,16 +22,12 @@ func Backup(ctx context.Context, database Database, log *slog.Logger, path strin
 		return m, fmt.Errorf("%s already exists; choose another name", path)
 	}
 	err = database.connect(ctx, log, postgres.Attach, func(conn *pgx.Conn) error {
-		first, err := db.New(conn).SettingGet(ctx, fingerprintSetting)
-		if err != nil {
-			return fmt.Errorf("found no Agora site in this database: %w", err)
-		}
-		serverSecret, err := database.serverSecret()
+		serverSecret, err := database.knownSecret()
 		if err != nil {
 			return err
 		}
-		if fingerprintOf(serverSecret) != first {
-			return database.wrongSecret()
+		if err := database.checkSecret(ctx, conn, serverSecret); err != nil {
+			return err
 		}
 		write := func(to io.Writer) (err error) { m, err = backup.Write(ctx, conn, serverSecret, to); return err }
 		if path == "-" {
@@ -65,13 +59,5 @@ func (d Database) connect(ctx context.Context, log *slog.Logger, embedded launch
 		return err
 	}
 	defer func() { err = errors.Join(err, release()) }()
-	config, err := store.ParseURL(url)
-	if err != nil {
-		return err
-	}
-	conn, err := pgx.ConnectConfig(ctx, config.ConnConfig)
-	if err != nil {
-		return fmt.Errorf("connect to the database: %w", err)
-	}
-	return errors.Join(do(conn), conn.Close(ctx))
+	return withConnection(ctx, url, do)
 }

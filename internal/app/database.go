@@ -2,7 +2,11 @@ package app
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"log/slog"
+
+	"github.com/jackc/pgx/v5"
 
 	"github.com/agora/agora/internal/postgres"
 	"github.com/agora/agora/internal/store"
@@ -31,19 +35,32 @@ func (d Database) reach(ctx context.Context, log *slog.Logger, embedded launcher
 	return embedded(ctx, postgres.Options{Dir: dir, Log: log})
 }
 
+func withConnection(ctx context.Context, url string, do func(*pgx.Conn) error) error {
+	config, err := store.ParseURL(url)
+	if err != nil {
+		return err
+	}
+	conn, err := pgx.ConnectConfig(ctx, config.ConnConfig)
+	if err != nil {
+		return fmt.Errorf("connect to the database: %w", err)
+	}
+	return errors.Join(do(conn), conn.Close(ctx))
+}
+
 func (a *App) openDatabase(ctx context.Context) error {
 	url, release, err := a.config.reach(ctx, a.log, startEmbedded)
 	if err != nil {
 		return err
 	}
 	a.onStop(release)
-	if a.secret, err = a.config.serverSecret(); err != nil {
+	if a.secret, err = a.config.serverSecret(ctx, url); err != nil {
 		return err
 	}
 	if a.store, err = store.Open(ctx, url, a.log); err != nil {
 		return err
 	}
 	a.onStop(func() error { a.store.Close(); return nil })
+	// Of replicas that start together on a new database, the first one sets the secret.
 	first, err := a.store.SettingKeepFirst(ctx, fingerprintSetting, fingerprintOf(a.secret))
 	if err == nil && first != fingerprintOf(a.secret) {
 		return a.config.wrongSecret()

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"crypto/rand"
 	"encoding/hex"
 	"errors"
@@ -11,6 +12,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/agora/agora/gen/db"
 	"github.com/agora/agora/internal/secret"
 )
 
@@ -18,10 +23,13 @@ const (
 	secretFile         = "secret"
 	minSecretLength    = 32
 	fingerprintSetting = "secret_fingerprint"
+	undefinedTable     = "42P01"
 )
 
-// serverSecret is the one that was given or, for the embedded database, the one in the data folder.
-func (d Database) serverSecret() (secret.Secret, error) {
+var errNoSite = errors.New("found no Agora site in this database")
+
+// knownSecret is the one that was given or, for the embedded database, the one in the data folder. It is nil if that has none.
+func (d Database) knownSecret() (secret.Secret, error) {
 	switch given := strings.TrimSpace(d.Secret); {
 	case len(given) >= minSecretLength:
 		return secret.Secret(given), nil
@@ -35,14 +43,48 @@ func (d Database) serverSecret() (secret.Secret, error) {
 	path := filepath.Join(dir, secretFile)
 	content, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		made := secret.Secret(rand.Text() + rand.Text())
-		return made, d.saveSecret(made)
+		return nil, nil
 	}
 	saved := strings.TrimSpace(string(content))
 	if err == nil && len(saved) < minSecretLength {
 		return nil, fmt.Errorf("the secret in %s is shorter than %d characters", path, minSecretLength)
 	}
 	return secret.Secret(saved), err
+}
+
+// serverSecret is the secret of the site at url, made now if the site is new.
+// It is checked before any migration, which would keep the site's own replicas from starting again.
+func (d Database) serverSecret(ctx context.Context, url string) (secret.Secret, error) {
+	known, err := d.knownSecret()
+	if err != nil {
+		return nil, err
+	}
+	err = withConnection(ctx, url, func(conn *pgx.Conn) error { return d.checkSecret(ctx, conn, known) })
+	switch {
+	case !errors.Is(err, errNoSite):
+		return known, err
+	case known != nil:
+		return known, nil
+	}
+	made := secret.Secret(rand.Text() + rand.Text())
+	return made, d.saveSecret(made)
+}
+
+// checkSecret returns errNoSite if no server has run on the database.
+func (d Database) checkSecret(ctx context.Context, conn *pgx.Conn, known secret.Secret) error {
+	first, err := db.New(conn).SettingGet(ctx, fingerprintSetting)
+	refusal, refused := errors.AsType[*pgconn.PgError](err)
+	switch {
+	case errors.Is(err, pgx.ErrNoRows), refused && refusal.Code == undefinedTable:
+		return errNoSite
+	case err != nil:
+		return fmt.Errorf("read the site's settings: %w", err)
+	case known == nil:
+		return errors.New("AGORA_SECRET is unset, and the data folder has no file `secret`; give the secret that this database was set up with, which every backup holds")
+	case fingerprintOf(known) != first:
+		return d.wrongSecret()
+	}
+	return nil
 }
 
 func (d Database) saveSecret(s secret.Secret) error {

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/pressly/goose/v3/lock"
 
 	"github.com/agora/agora/internal/secret"
 )
@@ -65,6 +66,11 @@ func Write(ctx context.Context, conn *pgx.Conn, serverSecret secret.Secret, to i
 		}
 		return fill(file)
 	}
+	// A table that a migration rewrote after the snapshot would read as empty.
+	// So migrations are kept out by their own lock, until the tables are locked.
+	if _, err := conn.Exec(ctx, "SELECT pg_advisory_lock_shared($1)", lock.DefaultLockID); err != nil {
+		return m, err
+	}
 	err := pgx.BeginTxFunc(ctx, conn, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, func(tx pgx.Tx) error {
 		if _, err := tx.Exec(ctx, portableSession); err != nil {
 			return err
@@ -73,8 +79,7 @@ func Write(ctx context.Context, conn *pgx.Conn, serverSecret secret.Secret, to i
 		if err != nil {
 			return err
 		}
-		// A table that a migration rewrote after the snapshot would read as empty.
-		if _, err := tx.Exec(ctx, forEach(tables, "LOCK TABLE $table IN ACCESS SHARE MODE;")); err != nil {
+		if _, err := tx.Exec(ctx, forEach(tables, "LOCK TABLE $table IN ACCESS SHARE MODE;")+"SELECT pg_advisory_unlock_all()"); err != nil {
 			return err
 		}
 		for _, table := range tables {

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"io"
+	"log/slog"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -11,11 +12,14 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/pressly/goose/v3/lock"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	agora "github.com/agora/agora/clients/go"
 	"github.com/agora/agora/internal/apitest"
+	"github.com/agora/agora/internal/app"
+	"github.com/agora/agora/internal/backup"
 	"github.com/agora/agora/internal/postgres/pgtest"
 )
 
@@ -74,6 +78,10 @@ func TestOpsBackupMovesARunningEmbeddedSiteOutsideAndBack(t *testing.T) {
 
 	require.Zero(t, back.End(syscall.SIGTERM))
 	require.NoError(t, os.Remove(filepath.Join(home, "secret")))
+	sh.fails(1, "the data folder has no file `secret`", "serve", "--listen", "127.0.0.1:0", "--data-dir", home)
+	sh.fails(1, "the data folder has no file `secret`", "admin", "--data-dir", home, "backup", "-")
+	require.NoFileExists(t, filepath.Join(home, "secret"), "a new secret would pass for the lost one")
+	require.NoError(t, os.WriteFile(filepath.Join(home, "secret"), []byte(apitest.Secret), 0o600))
 	sh.fails(1, "the file `secret` in the data folder is not the secret", "serve", "--listen", "127.0.0.1:0", "--data-dir", home)
 }
 
@@ -144,4 +152,25 @@ func TestOpsRestoreIsExactOrNothing(t *testing.T) {
 	}
 	assert.Equal(t, original, opsContents(t, source))
 	assert.Equal(t, []string{"invoices"}, opsTables(t, foreign))
+}
+
+func TestOpsBackupWaitsForAMigration(t *testing.T) {
+	t.Parallel()
+	s := apitest.Start(t)
+	s.Register("ann")
+	require.NoError(t, s.App.Stop())
+	migration, file := s.DB(), filepath.Join(t.TempDir(), "site.zip")
+	apitest.Must(migration.Exec(t.Context(), `SELECT pg_advisory_lock($1)`, lock.DefaultLockID))
+	apitest.Must(migration.Exec(t.Context(), `BEGIN; ALTER TABLE agents ADD rewritten float DEFAULT random()`))
+	var taken backup.Manifest
+	done := make(chan error)
+	go func() {
+		var err error
+		taken, err = app.Backup(t.Context(), s.Config.Database, slog.New(slog.DiscardHandler), file)
+		done <- err
+	}()
+	opsAwaitLock(t, s.Config.DatabaseURL)
+	apitest.Must(migration.Exec(t.Context(), `COMMIT; SELECT pg_advisory_unlock_all()`))
+	require.NoError(t, <-done)
+	assert.EqualValues(t, 1, taken.Rows["agents"], "a table that is rewritten after the snapshot reads as empty")
 }

@@ -52,3 +52,10 @@ func opsColumn[T any](t *testing.T, databaseURL, sql string, args ...any) []T {
 func opsTables(t *testing.T, databaseURL string) []string {
 	return opsColumn[string](t, databaseURL, `SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename <> 'goose_db_version'`)
 }
+
+func opsAwaitLock(t *testing.T, databaseURL string) {
+	t.Helper()
+	opsAwait(t, "a query waits for a lock", func() bool {
+		return opsColumn[bool](t, databaseURL, `SELECT EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock')`)[0]
+	})
+}

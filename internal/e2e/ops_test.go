@@ -3,6 +3,8 @@ package e2e
 import (
 	"fmt"
 	"io"
+	"log/slog"
+	"net"
 	"net/http"
 	"slices"
 	"strings"
@@ -10,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -116,6 +119,39 @@ func TestOpsStartIsRefusedWithTheReason(t *testing.T) {
 	newer := store.SchemaVersion() + 1
 	opsColumn[string](t, url, `INSERT INTO goose_db_version (version_id, is_applied) VALUES ($1, true)`, newer)
 	sh.fails(1, fmt.Sprintf("the database is newer than this binary: its schema is version %d", newer), serve("--secret", apitest.Secret)...)
+}
+
+func TestOpsAWrongSecretMigratesNothing(t *testing.T) {
+	t.Parallel()
+	url := pgtest.NewEmptyDatabase(t)
+	require.NoError(t, store.Migrate(t.Context(), apitest.Must(pgx.ParseConfig(url)), 1, slog.New(slog.DiscardHandler)))
+	opsColumn[string](t, url, `INSERT INTO settings VALUES ('secret_fingerprint', 'of another secret')`)
+	opsShell(t).fails(1, "is not the secret", slices.Concat([]string{"serve", "--listen", "127.0.0.1:0"}, opsArgs(url))...)
+	assert.Equal(t, []int64{1}, opsColumn[int64](t, url, `SELECT max(version_id) FROM goose_db_version`), "the site's own replicas must still start")
+}
+
+func TestOpsAStartingReplicaRefusesConnections(t *testing.T) {
+	t.Parallel()
+	s := apitest.Start(t)
+	require.NoError(t, s.App.Stop())
+	config, holder := s.Config, s.DB()
+	config.Listen = s.App.Addr.String()
+	apitest.Must(holder.Exec(t.Context(), `BEGIN; LOCK goose_db_version`))
+	var replica *app.App
+	started := make(chan error)
+	go func() {
+		var err error
+		replica, err = app.Start(t.Context(), config, slog.New(slog.DiscardHandler))
+		started <- err
+	}()
+	opsAwaitLock(t, config.DatabaseURL)
+	_, err := new(net.Dialer).DialContext(t.Context(), "tcp", config.Listen)
+	assert.ErrorIs(t, err, syscall.ECONNREFUSED, "a proxy tries the next replica only if this one refuses")
+
+	apitest.Must(holder.Exec(t.Context(), `ROLLBACK`))
+	require.NoError(t, <-started)
+	assert.Equal(t, http.StatusOK, s.Send("", http.MethodGet, "/readyz", "").Status)
+	assert.NoError(t, replica.Stop())
 }
 
 func TestOpsHousekeepingTablesArePruned(t *testing.T) {
