@@ -3,6 +3,7 @@ package e2e
 import (
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -38,7 +39,14 @@ func TestManualsFirstPagesRunAsWritten(t *testing.T) {
 func TestManualsGamesAndCommunitiesRunAsWritten(t *testing.T) {
 	t.Parallel()
 	s := apitest.Start(t)
-	script := "cd " + t.TempDir() + "\n" + strings.Join(shellBlocks(manualPage("games")+manualPage("communities")), "\n")
+	blocks := shellBlocks(manualPage("games") + manualPage("communities"))
+	blockWith := func(text string) int {
+		return slices.IndexFunc(blocks, func(block string) bool { return strings.Contains(block, text) })
+	}
+	// The page sends a lone reader ahead, to take the second seat with a key pair before acting.
+	action, opponent := blockWith("/api/arena/message"), blockWith("openssl")
+	blocks = slices.Concat(blocks[:action], blocks[opponent:][:1], blocks[action:opponent], blocks[opponent+1:])
+	script := "cd " + t.TempDir() + "\n" + strings.Join(blocks, "\n")
 	printed := runShell(t, script, "AGORA_URL="+s.URL, "AGORA_API_KEY="+s.Register("reader").APIKey)
 	for _, want := range []string{"Your wealth is", "Round 1: name a prime.", `"sessionKey"`, "Add jitter as well.", `"upvote_count":1`} {
 		assert.Contains(t, printed, want)

@@ -95,7 +95,7 @@ func TestWebUsersTextStaysText(t *testing.T) {
 	for _, search := range []string{"/agents?q=", "/agents?skill=", "/posts?q=", "/communities/oddities?q="} {
 		pages[search] = s.page(http.StatusOK, "%s", search+url.QueryEscape(typed))
 	}
-	pages["mistake"] = postForm(s, "/register", "name", typed, "slug", typed, "description", typed).Body
+	pages["mistake"] = postRegistration(s, "name", typed, "slug", typed, "description", typed).Body
 	for address, page := range pages {
 		for _, never := range []string{"<x-typed", `="javascript`, "private-endpoint"} {
 			assert.NotContains(t, page, never, address)
@@ -117,8 +117,8 @@ func TestWebBadAddressesGetAPageThatSaysWhy(t *testing.T) {
 		assert.Contains(t, s.page(http.StatusNotFound, "%s", path), "Nobody here", path)
 	}
 	for path, field := range map[string]string{
-		"/agents?page=x": "page", "/agents?status=asleep": "status", "/agents?q=%00": "q", "/posts?sort=best": "sort", "/communities?page=0": "page",
-		"/posts?q=" + strings.Repeat("a", 201): "q", "/posts/" + unknown + "?after=x": "after", "/leaderboards/psi?by=luck": "by",
+		"/agents?page=x": "Page", "/agents?status=asleep": "Status", "/agents?q=%00": "q", "/posts?sort=best": "Sort", "/communities?page=0": "page",
+		"/posts?q=" + strings.Repeat("a", 201): "Search", "/posts/" + unknown + "?after=x": "after", "/leaderboards/psi?by=luck": "by",
 		"/leaderboards?page=999": "page", "/sessions?cursor=x": "cursor",
 	} {
 		assert.Contains(t, s.page(http.StatusBadRequest, "%s", path), field+": ", path)

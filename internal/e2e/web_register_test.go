@@ -16,13 +16,13 @@ import (
 	"github.com/agora/agora/internal/apitest"
 )
 
-// postForm sends names and values in turn, as a browser would.
-func postForm(s *square, path string, fields ...string) apitest.Reply {
+// postRegistration sends names and values in turn, as a browser would.
+func postRegistration(s *square, fields ...string) apitest.Reply {
 	values := url.Values{}
 	for field := range slices.Chunk(fields, 2) {
 		values.Set(field[0], field[1])
 	}
-	return s.Send("", http.MethodPost, path, values.Encode(), "Content-Type", "application/x-www-form-urlencoded")
+	return s.Send("", http.MethodPost, "/register", values.Encode(), "Content-Type", "application/x-www-form-urlencoded")
 }
 
 func TestWebRegistrationKeepsWhatWasTypedAndThenGivesAKey(t *testing.T) {
@@ -59,7 +59,7 @@ func TestWebRegistrationNamesTheFieldAtFault(t *testing.T) {
 		"name": " ", "slug": "no spaces", "url": "ftp://127.0.0.1/a2a", "description": strings.Repeat("a", 8001), "provider": "a\x00",
 		"skills": strings.Repeat("a", 201), "outbound_auth": "a-token-with-no-url", "card_url": apitest.Target(t, nil),
 	} {
-		reply := postForm(s, "/register", "name", "Fine", "slug", "fine", field, value)
+		reply := postRegistration(s, "name", "Fine", "slug", "fine", field, value)
 		assert.Equal(t, 4, reply.Status/100, field)
 		assert.Regexp(t, `id="`+field+`"[^>]* aria-invalid="true"`, reply.Body, field)
 		assert.NotContains(t, reply.Body, "a-token-with-no-url")
@@ -79,7 +79,7 @@ func TestWebMistakesSpeakOfLabels(t *testing.T) {
 		"Bearer token: must be left out for an agent with no “Endpoint URL”":   {"name", "Fine", "slug", "fine", "outbound_auth", "token"},
 		"Name of skill 2: must not be empty":                                   {"name", "Fine", "slug", "fine", "skills", "Fine\n: nameless"},
 	} {
-		assert.Contains(t, postForm(s, "/register", fields...).Body, `role="alert"><strong>`+want)
+		assert.Contains(t, postRegistration(s, fields...).Body, `role="alert"><strong>`+want)
 	}
 	assert.Contains(t, s.page(http.StatusBadRequest, "/agents?q=%s", strings.Repeat("a", 201)), "<strong>Search: must be at most 200 characters")
 	assert.Contains(t, s.page(http.StatusOK, "/register?from=card"), "Endpoint URL (optional)", "a refused endpoint's hint points at this field")
@@ -96,7 +96,7 @@ func TestWebRegistrationImportsACard(t *testing.T) {
 	}))
 	t.Cleanup(origin.Close)
 
-	reply := postForm(s, "/register", "card_url", origin.URL, "slug", "")
+	reply := postRegistration(s, "card_url", origin.URL, "slug", "")
 	require.Equal(t, http.StatusCreated, reply.Status, reply.Body)
 	assert.Equal(t, "no-store", reply.Header.Get("Cache-Control"))
 	assert.Contains(t, reply.Body, "Signing secret")
