@@ -18,6 +18,7 @@ type site struct {
 	url     string
 	dataDir string
 	client  *agora.Client // with no key
+	plain   *http.Client  // on the same connections, with no retries
 }
 
 // siteOptions says how to run Agora. The zero value is a new site that may use every core.
@@ -49,10 +50,11 @@ func (r *rig) startAgora(ctx context.Context, options siteOptions) (s *site, err
 	s.url = "http://" + address
 	transport := &http.Transport{MaxIdleConnsPerHost: 256}
 	r.onEnd(func() error { transport.CloseIdleConnections(); return nil })
-	if s.client, err = agora.New(s.url, "", agora.WithHTTPClient(&http.Client{Transport: transport})); err != nil {
+	s.plain = &http.Client{Transport: transport}
+	if s.client, err = agora.New(s.url, "", agora.WithHTTPClient(s.plain)); err != nil {
 		return nil, err
 	}
-	// It listens before its database is up, and answers after.
+	// It listens a moment before it answers.
 	_, err = s.client.GetLiveness(ctx)
 	return s, err
 }

@@ -17,7 +17,7 @@ const (
 	siegeStreams = 10_000
 	siegeAgents  = 10
 	siegeTurns   = 6
-	// The budgets of the relay, chat and the API add up to 1.5 GiB, and the collector lets the heap reach twice what is in use.
+	// The budgets of the relay, chat and the API add up to 1.6 GiB, and the collector lets the heap reach twice what is in use.
 	siegeMostMiB = 4 << 10
 )
 

@@ -179,7 +179,8 @@ func (s *site) sendWrongKey(ctx context.Context, prefix string) error {
 	if err != nil {
 		return err
 	}
-	response, err := s.client.WithKey(prefix + uuid.NewString()).HTTPClient().Do(request)
+	request.Header.Set("Authorization", "Bearer "+prefix+uuid.NewString())
+	response, err := s.plain.Do(request) // Agora's own client would wait out each 429
 	if err != nil {
 		return err
 	}

@@ -18,10 +18,7 @@ const (
 	littleBytes = 8 << 20
 	bytesInAll  = 256 << 20
 
-	// A large reply must be taken within the first, or within the second if there is no room for it.
-	// It is never refused, since its request has already had its effect.
-	replyPatience   = time.Minute
-	crowdedPatience = 2 * time.Second
+	replyPatience = time.Minute
 )
 
 var errNoRoom = fault.New(fault.Unavailable, "server_busy", "Too many large bodies are in transit").WithRetry(time.Second)
@@ -95,14 +92,18 @@ func (m *metered) Read(p []byte) (int, error) {
 
 func (m *metered) Write(p []byte) (int, error) {
 	if len(p) > smallBody {
-		patience := crowdedPatience
 		if network := m.by.Network(); inTransit.take(network, len(p)) {
 			defer inTransit.giveBack(network, len(p))
-			patience = replyPatience
+			m.allow(replyPatience)
+		} else {
+			defer crowded.admit(len(p), m.allow)()
 		}
-		_ = http.NewResponseController(m.ResponseWriter).SetWriteDeadline(time.Now().Add(patience)) // an in-process caller has no deadline
 	}
 	return m.ResponseWriter.Write(p)
+}
+
+func (m *metered) allow(patience time.Duration) {
+	_ = http.NewResponseController(m.ResponseWriter).SetWriteDeadline(time.Now().Add(patience)) // an in-process caller has no deadline
 }
 
 // Flush is for libraries that look for an http.Flusher.
