@@ -7,7 +7,7 @@ import (
 )
 
 // eventsPerWrite is how many bytes of events are gathered. net/http alone would make a system call for every 4 KiB.
-const eventsPerWrite = 32 << 10
+const eventsPerWrite = 64 << 10
 
 var gatherings = sync.Pool{New: func() any { return new(make([]byte, 0, eventsPerWrite)) }}
 

@@ -48,9 +48,10 @@ func (s *Service) passStream(c *call, reply outbound.Reply, buffer *buffer) {
 
 func (s *Service) copyEvents(c *call, out *eventWriter, reply outbound.Reply, buffer *buffer) error {
 	var events wire.Events
+	var replies wire.Replies
 	claimed, begun := make([]wire.IDs, 0, 2), false
 	pass := func(event []byte, write func([]byte)) error {
-		if ids := wire.ReadReply(wire.Data(event)); ids != (wire.IDs{}) && !slices.Contains(claimed, ids) {
+		if ids := replies.Read(wire.Data(event)); ids != (wire.IDs{}) && !slices.Contains(claimed, ids) {
 			if len(claimed) == maxIDsInStream {
 				return errTooManyIDs
 			}

@@ -64,6 +64,20 @@ func FuzzReadReply(f *testing.F) {
 	})
 }
 
+// What came earlier in a stream never changes the ids that an event is found to have.
+func FuzzReplies(f *testing.F) {
+	f.Add(`{"result":{"artifactUpdate":{"taskId":"t","contextId":"c"`, `,"append":true}}}`, `,"taskId":"other"}}}`)
+	f.Add(`{"result":{"statusUpdate":{"taskId":"t","contextId":"c`, `"}}}`, `2"}}}`)
+	f.Add(`{"result":{"task":{"id":"t","contextId":"c",`, `"status":{}}}}`, `"taskId":"other"}}}`)
+	f.Add(`{"id":"tc","result":{`, `"taskId":"\u0074","contextId":"\u0063"}}`, `"taskId":"a","contextId":"b"}}`)
+	f.Fuzz(func(t *testing.T, start, one, other string) {
+		var replies Replies
+		for _, reply := range []string{start + one, start + one, start + other, start + other, start + one, other, start} {
+			require.Equal(t, ReadReply([]byte(reply)), replies.Read([]byte(reply)), reply)
+		}
+	})
+}
+
 // However a stream is cut into reads, its events have the data that the standard gives them, and no byte is lost.
 func FuzzEvents(f *testing.F) {
 	f.Add([]byte("data: a\n\n: ping\r\n\r\ndata: b\rdata:c\r\rdata: rest"), uint8(0))

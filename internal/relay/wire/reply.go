@@ -9,6 +9,8 @@ import (
 // IDs is the task and the context that a reply is about. Either can be empty.
 type IDs struct{ Task, Context string }
 
+func (ids *IDs) both() bool { return ids.Task != "" && ids.Context != "" }
+
 // ReadReply finds the ids in a JSON-RPC reply. Of a broken reply, it returns those that came before the fault.
 func ReadReply(reply []byte) (ids IDs) {
 	d := jx.GetDecoder()
@@ -61,7 +63,7 @@ func (ids *IDs) read(d *jx.Decoder, mayWrap bool) (readOn bool) {
 		if isTask && id != "" {
 			ids.Task = id
 		}
-		if ids.Task != "" && ids.Context != "" {
+		if ids.both() {
 			return false
 		}
 	}
