@@ -18,7 +18,7 @@ var buildProgram = sync.OnceValues(func() (path string, err error) {
 		return "", err
 	}
 	path = filepath.Join(programDir, "agora")
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-w", "-o", path, "github.com/agora/agora/cmd/agora").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-buildvcs=false", "-pgo=off", "-ldflags=-w", "-o", path, "github.com/agora/agora/cmd/agora").CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w: %s", err, out)
 	}
 	return path, nil

@@ -22,6 +22,7 @@ type Options struct {
 	Agora     string        `type:"existingfile" placeholder:"FILE" help:"The agora program. Default: built from the checkout."`
 	Alone     bool          `help:"Leave the peers out."`
 	Sites     string        `type:"path" placeholder:"DIR" help:"Keep the sites that wide seeds in this folder, and use those that are there."`
+	Profiles  string        `type:"existingdir" placeholder:"DIR" help:"Give Agora one more turn in each comparison, and save its CPU profile in this folder."`
 }
 
 // workload is one thing to measure.
@@ -67,12 +68,13 @@ func Run(ctx context.Context, options Options, out, progress io.Writer) (err err
 	if r.Agora == "" {
 		r.say("building agora")
 		r.Agora = filepath.Join(dir, "agora")
-		if output, err := exec.CommandContext(ctx, "go", "build", "-o", r.Agora, "github.com/agora/agora/cmd/agora").CombinedOutput(); err != nil {
+		if output, err := exec.CommandContext(ctx, "go", "build", "-trimpath", "-o", r.Agora, "github.com/agora/agora/cmd/agora").CombinedOutput(); err != nil {
 			return fmt.Errorf("build agora (run this in the checkout, or give --agora): %w\n%s", err, output)
 		}
 	}
 	for _, w := range chosen {
 		r.say("%s: %s", w.name, w.about)
+		r.workload = w.name
 		if failure := errors.Join(w.run(ctx, r), r.clear()); failure != nil {
 			err = errors.Join(err, fmt.Errorf("%s: %w", w.name, failure))
 		}
@@ -105,6 +107,8 @@ func choose(names []string) (chosen []workload, err error) {
 type rig struct {
 	Options
 	dir           string
+	workload      string // the one that is running
+	metrics       string // the URL of the newest Agora's metrics and profiles, if it serves them
 	out, progress io.Writer
 	cleanups      []func() error
 }

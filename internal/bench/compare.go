@@ -44,6 +44,11 @@ func (r *rig) compare(ctx context.Context, c comparison) error {
 			return each.err
 		}
 	}
+	if r.Profiles != "" && !c.noWarmUp {
+		if err := r.profile(ctx, c.contenders[0]); err != nil {
+			return err
+		}
+	}
 	samples := make([][]sample, len(c.contenders))
 	for round := range r.Rounds {
 		for i, each := range c.contenders {

@@ -24,6 +24,7 @@ type site struct {
 // siteOptions says how to run Agora. The zero value is a new site that may use every core.
 type siteOptions struct {
 	oneCore bool
+	watched bool // it serves metrics
 	dataDir string
 	args    []string
 }
@@ -39,6 +40,13 @@ func (r *rig) startAgora(ctx context.Context, options siteOptions) (s *site, err
 	address, err := freeAddress(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if options.watched || r.Profiles != "" {
+		metrics, err := freeAddress(ctx)
+		if err != nil {
+			return nil, err
+		}
+		r.metrics, options.args = "http://"+metrics, append(options.args, "--metrics-listen", metrics)
 	}
 	s.process, err = r.start(ctx, program{
 		path: r.Agora, address: address, oneCore: options.oneCore,

@@ -27,12 +27,8 @@ type gauges struct {
 }
 
 func (r *rig) startWatched(ctx context.Context, args ...string) (watchedSite, error) {
-	address, err := freeAddress(ctx)
-	if err != nil {
-		return watchedSite{}, err
-	}
-	s, err := r.startAgora(ctx, siteOptions{args: append(args, "--metrics-listen", address)})
-	return watchedSite{s, "http://" + address}, err
+	s, err := r.startAgora(ctx, siteOptions{watched: true, args: args})
+	return watchedSite{s, r.metrics}, err
 }
 
 // gauges collects garbage first, so that the heap is what the server still uses. A pool empties at the second collection.
