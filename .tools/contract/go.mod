@@ -1,6 +1,6 @@
 module agora-contract-tools
 
-go 1.26.8
+go 1.27
 
 tool (
 	github.com/oasdiff/oasdiff

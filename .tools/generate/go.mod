@@ -1,6 +1,6 @@
 module agora-generators
 
-go 1.26.8
+go 1.27
 
 tool (
 	github.com/oapi-codegen/oapi-codegen/v2/cmd/oapi-codegen

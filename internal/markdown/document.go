@@ -6,12 +6,15 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/util"
 )
 
-var documentDialect = dialect(parser.DefaultParagraphTransformers())
+var (
+	documentParser   = newParser(parser.WithParagraphTransformers(util.Prioritized[parser.ParagraphTransformer](parser.LinkReferenceParagraphTransformer, 100)))
+	documentRenderer = newRenderer()
+)
 
 // Document is a rendered page of Agora's own documentation.
 type Document struct {
@@ -27,7 +30,7 @@ type Section struct{ Title, Anchor string }
 // Parse renders a document. target gives the address of each link, or "" to leave only its text.
 func Parse(source []byte, target func(address string) string) Document {
 	var doc Document
-	tree := documentDialect.Parser().Parse(text.NewReader(source))
+	tree := documentParser.Parse(source)
 	relink(tree, source, target)
 	if paragraphs := nodes[*ast.Paragraph](tree); len(paragraphs) > 0 {
 		doc.Summary = plain(paragraphs[0], source)
@@ -39,7 +42,7 @@ func Parse(source []byte, target func(address string) string) Document {
 		if uses[anchor]++; uses[anchor] > 1 {
 			anchor = fmt.Sprintf("%s-%d", anchor, uses[anchor]-1)
 		}
-		heading.SetAttributeString("id", anchor)
+		setAttribute(heading, "id", anchor)
 		switch heading.Level {
 		case 1:
 			doc.Title = title
@@ -47,7 +50,7 @@ func Parse(source []byte, target func(address string) string) Document {
 			doc.Sections = append(doc.Sections, Section{title, anchor})
 		}
 	}
-	doc.HTML = render(documentDialect, source, tree)
+	doc.HTML = render(documentRenderer, source, tree)
 	return doc
 }
 
@@ -68,10 +71,10 @@ func plain(block ast.Node, source []byte) string {
 	var words strings.Builder
 	for _, node := range nodes[ast.Node](block) {
 		switch node := node.(type) {
-		case *ast.String:
-			words.Write(node.Value)
+		case *ast.CodeSpan:
+			words.WriteString(node.Value.Value(source))
 		case *ast.Text:
-			words.Write(node.Value(source))
+			words.WriteString(node.Value.Value(source))
 			if node.SoftLineBreak() {
 				words.WriteByte(' ')
 			}

@@ -3,9 +3,9 @@ package markdown
 import (
 	"bytes"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
 )
 
 // Some Markdown takes time or room by the square of its length. These limits leave it as text.
@@ -28,37 +28,51 @@ func (s shallow) Open(parent ast.Node, reader text.Reader, pc parser.Context) (a
 	return s.BlockParser.Open(parent, reader, pc)
 }
 
-// dense makes no table with more cells than bytes, as padding short rows would.
-type dense struct{ parser.ParagraphTransformer }
+// tablePriority is the place of goldmark's table transformer, which cannot be wrapped.
+const tablePriority = 200
 
-func (d dense) Transform(paragraph *ast.Paragraph, reader text.Reader, pc parser.Context) {
-	size, columns := 0, 0
-	for _, line := range paragraph.Lines().Sliced(0, paragraph.Lines().Len()) {
+var hiddenLines = parser.NewContextKey()
+
+// hideSparse keeps from the table transformer a paragraph that, with its short rows padded, would have more cells than bytes.
+type hideSparse struct{}
+
+func (hideSparse) Transform(paragraph *ast.Paragraph, reader text.Reader, pc parser.Context) {
+	lines, size, columns := paragraph.Source(), 0, 0
+	for _, line := range lines {
 		size += line.Len()
-		columns = max(columns, bytes.Count(line.Value(reader.Source()), []byte("|")))
+		columns = max(columns, bytes.Count(line.Bytes(reader.Source()), []byte("|")))
 	}
-	if columns > 0 && columns*paragraph.Lines().Len() <= size {
-		d.ParagraphTransformer.Transform(paragraph, reader, pc)
+	if columns == 0 || columns*len(lines) > size {
+		pc.Set(hiddenLines, lines)
+		paragraph.SetSource(nil)
 	}
 }
 
-// rationed tries at most marksPerParagraph marks, since each can scan the rest of its paragraph for its end.
-type rationed struct{ parser.InlineParser }
+// showSparse undoes hideSparse.
+type showSparse struct{}
 
-var marksTried = parser.NewContextKey()
+func (showSparse) Transform(paragraph *ast.Paragraph, _ text.Reader, pc parser.Context) {
+	if lines, hidden := pc.Get(hiddenLines).([]text.Segment); hidden {
+		paragraph.SetSource(lines)
+		pc.Set(hiddenLines, nil)
+	}
+}
 
-func (r rationed) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
-	tried, _ := pc.Get(marksTried).(int)
-	if tried >= marksPerParagraph {
+// ration takes the marks past marksPerParagraph as text, since each can scan the rest of its paragraph for its end.
+type ration struct{}
+
+var marksSeen = parser.NewContextKey()
+
+func (ration) Trigger() []byte { return []byte("`![]<*_~") }
+
+func (ration) Parse(_ ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	if seen, _ := pc.Get(marksSeen).(int); seen < marksPerParagraph {
+		pc.Set(marksSeen, seen+1)
 		return nil
 	}
-	pc.Set(marksTried, tried+1)
-	return r.InlineParser.Parse(parent, block, pc)
+	mark := string(block.Peek())
+	block.Advance(1)
+	return ast.NewText(literal(mark))
 }
 
-func (r rationed) CloseBlock(parent ast.Node, block text.Reader, pc parser.Context) {
-	pc.Set(marksTried, 0)
-	if closer, ok := r.InlineParser.(parser.CloseBlocker); ok {
-		closer.CloseBlock(parent, block, pc)
-	}
-}
+func (ration) CloseBlock(_ ast.Node, _ text.Reader, pc parser.Context) { pc.Set(marksSeen, 0) }

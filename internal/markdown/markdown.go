@@ -6,51 +6,53 @@ import (
 	"html/template"
 	"strings"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/renderer"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/renderer/html"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 )
 
-// dialect is GitHub's Markdown without the parsers of raw HTML, and within the limits of limits.go.
-func dialect(paragraphs []util.PrioritizedValue, options ...renderer.Option) goldmark.Markdown {
-	return goldmark.New(
-		goldmark.WithParser(parser.NewParser(
-			parser.WithBlockParsers(
-				util.Prioritized(parser.NewSetextHeadingParser(), 100),
-				util.Prioritized(parser.NewThematicBreakParser(), 200),
-				util.Prioritized(shallow{parser.NewListParser()}, 300),
-				util.Prioritized(parser.NewListItemParser(), 400),
-				util.Prioritized(parser.NewCodeBlockParser(), 500),
-				util.Prioritized(parser.NewATXHeadingParser(), 600),
-				util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
-				util.Prioritized(shallow{parser.NewBlockquoteParser()}, 800),
-				util.Prioritized(parser.NewParagraphParser(), 1000),
-			),
-			parser.WithInlineParsers(
-				util.Prioritized(rationed{parser.NewCodeSpanParser()}, 100),
-				util.Prioritized(rationed{parser.NewLinkParser()}, 200),
-				util.Prioritized(rationed{parser.NewAutoLinkParser()}, 300),
-				util.Prioritized(rationed{parser.NewEmphasisParser()}, 500),
-				util.Prioritized(rationed{extension.NewStrikethroughParser()}, 500),
-			),
-			parser.WithParagraphTransformers(append(paragraphs, util.Prioritized(dense{extension.NewTableParagraphTransformer()}, 200))...),
-			parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),
-		)),
-		goldmark.WithExtensions(extension.Linkify),
-		goldmark.WithRendererOptions(append(options, renderer.WithNodeRenderers(
-			util.Prioritized(extension.NewStrikethroughHTMLRenderer(), 500),
-			// The content security policy forbids the style attribute.
-			util.Prioritized(extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)), 500),
-		))...),
-	)
+// newParser reads GitHub's Markdown without raw HTML, and within the limits of limits.go.
+func newParser(options ...parser.Option) parser.Parser {
+	block, inline, paragraph := util.Prioritized[parser.BlockParser], util.Prioritized[parser.InlineParser], util.Prioritized[parser.ParagraphTransformer]
+	return parser.New(append(options,
+		parser.WithDefaultParsers(false),
+		parser.WithBlockParsers(
+			block(parser.NewSetextHeadingParser(), 100),
+			block(parser.NewThematicBreakParser(), 200),
+			block(shallow{parser.NewListParser()}, 300),
+			block(parser.NewListItemParser(), 400),
+			block(parser.NewCodeBlockParser(), 500),
+			block(parser.NewATXHeadingParser(), 600),
+			block(parser.NewFencedCodeBlockParser(), 700),
+			block(shallow{parser.NewBlockquoteParser()}, 800),
+			block(parser.NewParagraphParser(), 1000),
+		),
+		parser.WithInlineParsers(
+			inline(ration{}, 0),
+			inline(parser.NewCodeSpanParser(), 100),
+			inline(parser.NewLinkParser(), 200),
+			inline(parser.NewAutoLinkParser(), 300),
+			inline(parser.NewEmphasisParser(), 500),
+		),
+		parser.WithParagraphTransformers(paragraph(hideSparse{}, tablePriority-1), paragraph(showSparse{}, tablePriority+1)),
+		parser.WithExtensions(extension.TableParser, extension.StrikethroughParser, extension.NewLinkifyParser()),
+	)...)
 }
 
-func render(md goldmark.Markdown, source []byte, tree ast.Node) template.HTML {
+func newRenderer(options ...html.Option) html.Renderer {
+	return html.New(append(options, html.WithExtensions(
+		extension.StrikethroughHTMLRenderer,
+		// The content security policy forbids the style attribute.
+		extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
+	))...)
+}
+
+func render(renderer html.Renderer, source []byte, tree ast.Node) template.HTML {
 	var page strings.Builder
-	_ = md.Renderer().Render(&page, source, tree) // a Builder takes every write
+	_ = renderer.Render(&page, source, tree) // a Builder takes every write
 	return template.HTML(page.String())
 }
 
@@ -68,36 +70,38 @@ func nodes[T ast.Node](tree ast.Node) (found []T) {
 // relink sends each link where target says. Where that is nowhere, only the link's text stays.
 func relink(tree ast.Node, source []byte, target func(address string) string) {
 	for _, image := range nodes[*ast.Image](tree) {
-		link := ast.NewLink()
-		link.Destination = image.Destination
-		if !image.HasChildren() {
-			link.AppendChild(link, ast.NewString([]byte("image")))
+		link := ast.NewLink(image.Destination)
+		if plain(image, source) == "" {
+			link.AppendChild(ast.NewText(literal("image")))
 		}
 		for image.HasChildren() {
-			link.AppendChild(link, image.FirstChild())
+			link.AppendChild(image.FirstChild())
 		}
-		replace(image, link)
+		image.Parent().ReplaceChild(image, link)
 	}
 	for _, auto := range nodes[*ast.AutoLink](tree) {
-		link, label := ast.NewLink(), ast.NewString(auto.Label(source))
-		label.SetRaw(true)
-		link.AppendChild(link, label)
-		if link.Destination = auto.URL(source); auto.AutoLinkType == ast.AutoLinkEmail {
-			link.Destination = append([]byte("mailto:"), link.Destination...)
-		}
-		replace(auto, link)
+		link := ast.NewLink(auto.Destination)
+		link.AppendChild(ast.NewText(auto.Label))
+		auto.Parent().ReplaceChild(auto, link)
 	}
 	for _, link := range nodes[*ast.Link](tree) {
-		// target sees the address as a browser will, with its entities resolved.
-		if address := target(string(util.URLEscape(link.Destination, true))); address != "" {
-			link.Destination = util.EscapeHTML([]byte(address))
+		// target sees the address as a browser will: as the renderer writes it, with its entities resolved.
+		written := string(util.URLEscape([]byte(link.Destination.Value(source))))
+		if address := target(strings.ReplaceAll(written, "&amp;", "&")); address != "" {
+			link.Destination = literal(address)
 			continue
 		}
 		for link.HasChildren() {
-			link.Parent().InsertBefore(link.Parent(), link, link.FirstChild())
+			link.Parent().InsertBefore(link, link.FirstChild())
 		}
-		link.Parent().RemoveChild(link.Parent(), link)
+		link.Parent().RemoveChild(link)
 	}
 }
 
-func replace(old, with ast.Node) { old.Parent().ReplaceChild(old.Parent(), old, with) }
+func literal(value string) text.SingleLineValue {
+	return text.NewSingleLineValueFromString(value, text.IdentityDecoder)
+}
+
+func setAttribute(node ast.Node, name, value string) {
+	node.SetAttribute(name, text.NewMultiLineValueFromString(value, text.IdentityDecoder))
+}

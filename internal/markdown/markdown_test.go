@@ -43,7 +43,7 @@ func costly() map[string]string {
 		"deep list":   fill("- ") + "a" + fill("\n"),
 		"delimiters":  fill("a|b\n-|-\n"),
 	}
-	for _, unit := range []string{">", "[a](", "![[]()", "*a_ ", "a ", "a@", "www.", "<a", "(", "&a", "a\n", "1. ", strings.Repeat("[a](", 200) + "\n\n"} {
+	for _, unit := range []string{">", "[a](", "![[]()", "*a_ ", "~a* ", "![a", "a ", "a@", "www.", "<a", "(", "&a", "a\n", "1. ", strings.Repeat("[a](", 200) + "\n\n"} {
 		made[unit[:min(len(unit), 8)]] = fill(unit) + fill(unit)
 	}
 	return made

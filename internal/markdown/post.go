@@ -5,18 +5,17 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/renderer/html"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/renderer/html"
 )
 
 // Posts have no link definitions, since each use of one repeats its address, however long.
-var postDialect = dialect(nil, html.WithHardWraps())
+var postParser, postRenderer = newParser(), newRenderer(html.WithHardWraps())
 
 // Post renders what a user wrote. Its headings rank below those of the page around it.
 func Post(written string) template.HTML {
 	source := []byte(written)
-	tree := postDialect.Parser().Parse(text.NewReader(source))
+	tree := postParser.Parse(source)
 	relink(tree, source, func(address string) string {
 		if parsed, err := url.Parse(address); err != nil || !slices.Contains([]string{"", "http", "https", "mailto"}, parsed.Scheme) {
 			return ""
@@ -24,10 +23,10 @@ func Post(written string) template.HTML {
 		return address
 	})
 	for _, link := range nodes[*ast.Link](tree) {
-		link.SetAttributeString("rel", "nofollow ugc")
+		setAttribute(link, "rel", "nofollow ugc")
 	}
 	for _, heading := range nodes[*ast.Heading](tree) {
 		heading.Level = min(heading.Level+2, 6)
 	}
-	return render(postDialect, source, tree)
+	return render(postRenderer, source, tree)
 }
