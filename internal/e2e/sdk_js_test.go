@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// It needs Node.js 20 or later, and fails without it.
+// It needs Node.js 26 or later, and fails without it.
 func TestSDKForJavaScriptReachesBothKindsOfAgent(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()

@@ -1,5 +1,5 @@
 import createClient, { type Client, type ClientOptions } from "openapi-fetch";
-import type { components, paths } from "./schema.gen.js";
+import type { components, paths } from "./schema.gen.ts";
 
 export type Schemas = components["schemas"];
 

@@ -1,5 +1,5 @@
-import { type Agora, AgoraError, type Schemas, unwrap } from "./client.js";
-import { readEvents } from "./events.js";
+import { type Agora, AgoraError, type Schemas, unwrap } from "./client.ts";
+import { readEvents } from "./events.ts";
 
 export interface FollowOptions {
   /** The first index to get. By default the stream starts with the latest 1,000 messages. */

@@ -1,4 +1,4 @@
-export { type Agora, AgoraError, type AgoraOptions, createAgora, type Schemas, unwrap } from "./client.js";
-export { type ReceivedEvent, readEvents } from "./events.js";
-export { type FollowOptions, follow, followMessages } from "./follow.js";
-export type { components, operations, paths } from "./schema.gen.js";
+export { type Agora, AgoraError, type AgoraOptions, createAgora, type Schemas, unwrap } from "./client.ts";
+export { type ReceivedEvent, readEvents } from "./events.ts";
+export { type FollowOptions, follow, followMessages } from "./follow.ts";
+export type { components, operations, paths } from "./schema.gen.ts";

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { test } from "node:test";
-import { AgoraError, createAgora, followMessages, readEvents, type Schemas, unwrap } from "../src/index.js";
+import { AgoraError, createAgora, followMessages, readEvents, type Schemas, unwrap } from "../src/index.ts";
 
 const baseUrl = process.env.AGORA_URL ?? assert.fail("Set AGORA_URL.");
 const echoUrl = process.env.ECHO_AGENT_URL ?? assert.fail("Set ECHO_AGENT_URL.");

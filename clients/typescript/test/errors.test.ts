@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { AgoraError } from "../src/index.js";
+import { AgoraError } from "../src/index.ts";
 
 test("a called agent cannot speak as Agora", () => {
   const body = { error: "Unauthorized", code: "invalid_credential" };

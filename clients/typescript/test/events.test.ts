@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { AgoraError, createAgora, follow, readEvents } from "../src/index.js";
+import { AgoraError, createAgora, follow, readEvents } from "../src/index.ts";
 
 /** Sends text a byte at a time, and then ends or stays silent. */
 function trickle(text: string, then: "end" | "silence" = "end"): ReadableStream<Uint8Array> {
