@@ -63,7 +63,7 @@ func TestInboxSpeaksA2A01(t *testing.T) {
 	}
 	assert.NotContains(t, stream+reply, `"kind"`)
 
-	for _, params := range []string{`null`, `{"id":"\u0000"}`, `{"message":{"parts":[null,1]}}`, `{"message":{"parts":[{"type":"data"}]}}`, `{"message":{"parts":"a"}}`} {
+	for _, params := range []string{`null`, `{"id":"\u0000"}`, `{"message":{"parts":[null,1]}}`, `{"message":{"parts":"a"}}`} {
 		assert.Regexp(t, `"code":-32(602|700)`, p.call(p.caller, "tasks/send", params).Body, params)
 	}
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"
 	"github.com/agora/agora/internal/fault"
-	"github.com/agora/agora/internal/recast"
 	"github.com/agora/agora/internal/store"
 )
 
@@ -68,22 +67,11 @@ func checkSend(request *a2a.SendMessageRequest) error {
 		return refusal(a2a.ErrInvalidParams, "message is required")
 	case len(message.Parts) == 0 || len(message.Parts) > maxParts || slices.Contains(message.Parts, nil):
 		return refusal(a2a.ErrInvalidParams, "message.parts must hold 1 to %d parts", maxParts)
-	case slices.ContainsFunc(message.Parts, isUnreadable):
-		return refusal(a2a.ErrInvalidParams, "message.parts has a part with no content")
 	case message.Role == a2a.MessageRoleAgent:
 		return refusal(a2a.ErrInvalidParams, "message.role must be the user's")
 	default:
 		return cmp.Or(checkID("message.messageId", message.ID), checkID("message.contextId", message.ContextID), checkHistoryLength(configOf(request).HistoryLength))
 	}
-}
-
-// isUnreadable finds a part that A2A 0.3 takes and 1.0, in which it is stored, does not: one whose data is null.
-func isUnreadable(part *a2a.Part) bool {
-	if _, isData := part.Content.(a2a.Data); !isData {
-		return false
-	}
-	_, err := recast.To[*a2a.Part](part)
-	return err != nil
 }
 
 func checkID(name, id string) error {

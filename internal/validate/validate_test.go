@@ -113,7 +113,7 @@ func TestUnreadableInputNamesTheCause(t *testing.T) {
 		"POST /api/agents\n\n< ../a.json":       "in this file's folder",
 		`{"name": "a"}`:                         "not a HAR",
 		`{"log": {"entries": [{}]}}`:            "entry 1 has no request",
-		`{"log": {"entries": [{"request":1}]}}`: "entry 1: Request has the wrong type",
+		`{"log": {"entries": [{"request":1}]}}`: "entry 1: request has the wrong type",
 		`{"log": {"entries": []}} {}`:           "more follows",
 		sample(t, "browser.har")[:700]:          "cut short after 2 entries",
 		bomb.String() + "@v12 = " + strings.Repeat("x", 1000) + "\nGET /{{v0}}": "expand to more than",
