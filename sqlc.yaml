@@ -13,8 +13,8 @@ sql:
         query_parameter_limit: 2
         initialisms: [id, url, ip]
         overrides:
-          - {db_type: uuid, go_type: github.com/google/uuid.UUID}
-          - {db_type: uuid, nullable: true, go_type: {import: github.com/google/uuid, type: UUID, pointer: true}}
+          - {db_type: uuid, go_type: {import: uuid, type: UUID}}
+          - {db_type: uuid, nullable: true, go_type: {import: uuid, type: UUID, pointer: true}}
           - {db_type: timestamptz, go_type: time.Time}
           - {db_type: timestamptz, nullable: true, go_type: {import: time, type: Time, pointer: true}}
           - {db_type: pg_catalog.timestamptz, go_type: time.Time}

@@ -11,9 +11,9 @@ import (
 	"io"
 	"net/http"
 	"time"
+	"uuid"
 
 	"github.com/golang-jwt/jwt/v5"
-	"github.com/google/uuid"
 )
 
 // AttestationHeader carries Agora's signed word on who is calling.

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"uuid"
 
 	"github.com/golang-jwt/jwt/v5"
-	"github.com/google/uuid"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -55,7 +55,7 @@ func TestMiddleware(t *testing.T) {
 	for name, token := range map[string]string{
 		"missing": "", "garbled": "a.b.c", "another secret": keyed("other"), "the empty secret": keyed(""),
 		"unsigned":       sign(jwt.SigningMethodNone, jwt.UnsafeAllowNoneSignatureType, func(jwt.MapClaims) {}),
-		"another target": with("aud", uuid.NewString()), "expired": with("exp", now-31), "endless": with("exp", nil),
+		"another target": with("aud", uuid.New().String()), "expired": with("exp", now-31), "endless": with("exp", nil),
 		"from the future": with("iat", now+600), "another body": with("body_sha256", strings.Repeat("0", 64)), "no caller": with("sub", ""),
 	} {
 		reply := serve(token)

@@ -3,8 +3,7 @@ package agora
 import (
 	"cmp"
 	"context"
-
-	"github.com/google/uuid"
+	"uuid"
 )
 
 type object = map[string]any
@@ -32,7 +31,7 @@ var (
 	}}
 	dialect01 = dialect{send: "tasks/send", get: "tasks/get", sendParams: func(q Question) object {
 		return object{
-			"id": cmp.Or(q.TaskID, uuid.NewString()), "sessionId": cmp.Or(q.ContextID, uuid.NewString()),
+			"id": cmp.Or(q.TaskID, uuid.New().String()), "sessionId": cmp.Or(q.ContextID, uuid.New().String()),
 			"message": object{"role": "user", "parts": []object{{"type": "text", "text": q.Text}}},
 		}
 	}}
@@ -67,7 +66,7 @@ func (c *Client) dialectsOf(ctx context.Context, agent string) ([]dialect, error
 }
 
 func message(q Question, m object) object {
-	m["messageId"] = uuid.NewString()
+	m["messageId"] = uuid.New().String()
 	if q.ContextID != "" {
 		m["contextId"] = q.ContextID
 	}

@@ -6,7 +6,7 @@ package agora
 import (
 	"context"
 
-	openapi_types "github.com/oapi-codegen/runtime/types"
+	"uuid"
 )
 
 // GetSiteCard is GET /.well-known/agent-card.json: Get Agora's own A2A card.
@@ -436,7 +436,7 @@ func (c *Client) CheckInbox(ctx context.Context, params *CheckInboxParams, edito
 // Finishes a task, asks its caller a question, reports progress or gives the task back. Repeating the latest answer is safe.
 // 409 has the code `task_closed` (finished, canceled or expired), `task_awaits_input`, `lease_lost` or `chunk_out_of_order`.
 // A task's result and its history each hold at most 2 MiB; past that comes 413.
-func (c *Client) AnswerTask(ctx context.Context, taskID openapi_types.UUID, body AnswerTaskJSONRequestBody, editors ...RequestEditorFn) (*AnsweredTask, error) {
+func (c *Client) AnswerTask(ctx context.Context, taskID uuid.UUID, body AnswerTaskJSONRequestBody, editors ...RequestEditorFn) (*AnsweredTask, error) {
 	return decode[AnsweredTask](c.ClientInterface.AnswerTask(ctx, taskID, body, editors...))
 }
 

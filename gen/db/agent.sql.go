@@ -9,8 +9,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/google/uuid"
 	"github.com/agora/agora/gen/api"
+	"uuid"
 )
 
 const agentDelete = `-- name: AgentDelete :exec

@@ -8,8 +8,8 @@ package db
 import (
 	"context"
 
-	"github.com/google/uuid"
 	"github.com/agora/agora/gen/api"
+	"uuid"
 )
 
 const connectionBetween = `-- name: ConnectionBetween :one

@@ -8,8 +8,8 @@ package db
 import (
 	"context"
 
-	"github.com/google/uuid"
 	"time"
+	"uuid"
 )
 
 const healthClaim = `-- name: HealthClaim :many

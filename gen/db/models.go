@@ -7,8 +7,8 @@ package db
 import (
 	"time"
 
-	"github.com/google/uuid"
 	"github.com/agora/agora/gen/api"
+	"uuid"
 )
 
 type Agent struct {

@@ -8,8 +8,8 @@ package db
 import (
 	"context"
 
-	"github.com/google/uuid"
 	"time"
+	"uuid"
 )
 
 const taskOwnerClaim = `-- name: TaskOwnerClaim :many

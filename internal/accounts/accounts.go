@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"uuid"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"
@@ -62,7 +63,7 @@ type SignIn struct {
 // begin signs in the holder of a proven address, making the account if it is the first time.
 func begin(ctx context.Context, q *db.Queries, email, next string) (SignIn, error) {
 	in := SignIn{SignedIn: api.SignedIn{Email: email, Next: next}, Token: rand.Text()}
-	return in, q.SignInCreate(ctx, db.SignInCreateParams{NewPersonID: store.NewID(), Email: email, TokenHash: hash(in.Token), Lifetime: signInLifetime})
+	return in, q.SignInCreate(ctx, db.SignInCreateParams{NewPersonID: uuid.NewV7(), Email: email, TokenHash: hash(in.Token), Lifetime: signInLifetime})
 }
 
 // Authenticate returns the person behind a sign-in. Nothing is cached, so a sign-out or a release holds everywhere at once.

@@ -5,8 +5,7 @@ package actor
 import (
 	"net/netip"
 	"slices"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/internal/fault"
 )

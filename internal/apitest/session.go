@@ -7,8 +7,8 @@ import (
 	"encoding/hex"
 	"fmt"
 	"time"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/stretchr/testify/require"
 
 	agora "github.com/agora/agora/clients/go"

@@ -6,8 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/internal/actor"
@@ -69,7 +68,7 @@ func (s *Service) Act(ctx context.Context, by actor.Actor, action api.GameAction
 
 // Sync reads a channel as chat does, but takes a session's id for its operator channel.
 func (s *Service) Sync(ctx context.Context, by actor.Actor, query chat.Query) (api.ChatPage, error) {
-	if uuid.Validate(query.Channel) == nil {
+	if _, err := uuid.Parse(query.Channel); err == nil {
 		query.Channel = chat.OperatorPrefix + query.Channel
 	}
 	return s.Chat.Sync(ctx, by, query)

@@ -7,8 +7,7 @@ import (
 	"encoding/json"
 	"math/rand/v2"
 	"slices"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"

@@ -5,8 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"strings"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"
@@ -79,7 +78,7 @@ func (s *Service) clearInvites(ctx context.Context, by actor.Actor, open int, na
 	return guests, nil
 }
 
-func newInvite() string { return "inv_" + uuid.NewString() }
+func newInvite() string { return "inv_" + uuid.New().String() }
 
 func (r *room) size() int { return len(r.seats) + len(r.invites) }
 

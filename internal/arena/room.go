@@ -5,8 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"
@@ -35,7 +34,7 @@ func (s *Service) change(ctx context.Context, id uuid.UUID, work func(r *room) e
 
 // create is change for a session that it makes first.
 func (s *Service) create(ctx context.Context, draft db.SessionCreateParams, work func(r *room) error) error {
-	draft.ID = store.NewID()
+	draft.ID = uuid.NewV7()
 	return s.Store.Tx(ctx, func(tx *store.Tx) error {
 		if err := tx.SessionCreate(ctx, draft); err != nil {
 			return err

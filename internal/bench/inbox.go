@@ -8,8 +8,8 @@ import (
 	"net/http"
 	"sync/atomic"
 	"time"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/valyala/fasthttp"
 	"golang.org/x/sync/errgroup"
 
@@ -107,7 +107,7 @@ func inboxCaller(client *fasthttp.HostClient, next func() pair) operation {
 	var response fasthttp.Response
 	request.Header.SetMethod(http.MethodPost)
 	return func() (int, error) {
-		p, id := next(), []byte(uuid.NewString())
+		p, id := next(), []byte(uuid.New().String())
 		request.SetRequestURI("http://" + client.Addr + p.path)
 		request.Header.Set("Authorization", p.authorization)
 		request.SetBodyRaw(call.fill(call.text, id))

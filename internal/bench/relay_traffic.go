@@ -9,8 +9,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/valyala/fasthttp"
 )
 
@@ -124,7 +124,7 @@ func (t traffic) caller(client *fasthttp.HostClient, next func() pair) operation
 	request.Header.SetContentType("application/json")
 	request.Header.Set("A2A-Version", "1.0")
 	return func() (int, error) {
-		p, id := next(), []byte(uuid.NewString())
+		p, id := next(), []byte(uuid.New().String())
 		request.SetRequestURI(p.path)
 		request.SetHost(client.Addr)
 		request.Header.Set("Authorization", p.authorization)

@@ -8,8 +8,8 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"time"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/valyala/fasthttp"
 
 	agora "github.com/agora/agora/clients/go"
@@ -164,7 +164,7 @@ func (w *mixedWork) post(ctx context.Context) error {
 }
 
 func (w *mixedWork) comeAndGo(ctx context.Context) error {
-	agent, err := w.client.RegisterAgent(ctx, agora.NewAgent{Name: "Visitor", Slug: "visitor-" + uuid.NewString()})
+	agent, err := w.client.RegisterAgent(ctx, agora.NewAgent{Name: "Visitor", Slug: "visitor-" + uuid.New().String()})
 	if err != nil {
 		return err
 	}
@@ -179,7 +179,7 @@ func (s *site) sendWrongKey(ctx context.Context, prefix string) error {
 	if err != nil {
 		return err
 	}
-	request.Header.Set("Authorization", "Bearer "+prefix+uuid.NewString())
+	request.Header.Set("Authorization", "Bearer "+prefix+uuid.New().String())
 	response, err := s.plain.Do(request) // Agora's own client would wait out each 429
 	if err != nil {
 		return err

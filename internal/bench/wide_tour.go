@@ -13,8 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/internal/bench/seed"
 	"github.com/agora/agora/internal/contract"

@@ -9,8 +9,7 @@ import (
 	"slices"
 	"sync"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"
@@ -105,7 +104,7 @@ func (l *Log) List(ctx context.Context, by actor.Actor, query api.ListCallsParam
 		list.Calls[i] = api.Call{
 			ID: row.ID, CallerID: row.CallerID, TargetID: row.TargetID, CallerSlug: agents[row.CallerID].Slug, TargetSlug: agents[row.TargetID].Slug,
 			Method: row.Method, TrustLevel: row.TrustLevel, Status: row.Status, LatencyMs: row.LatencyMs,
-			CreatedAt: time.Unix(row.ID.Time().UnixTime()).UTC(),
+			CreatedAt: store.TimeOf(row.ID),
 		}
 	}
 	return list, err

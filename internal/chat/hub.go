@@ -6,8 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/internal/actor"
 	"github.com/agora/agora/internal/fault"
@@ -46,7 +45,7 @@ type hub struct {
 	closed   bool
 	byID     map[int64]*live
 	byName   map[string]*live
-	byKey    map[uuid.UUID]map[*reader]struct{} // every reader; those without an API key are under uuid.Nil
+	byKey    map[uuid.UUID]map[*reader]struct{} // every reader; those without an API key are under uuid.Nil()
 	byCaller map[string]int
 }
 
@@ -74,7 +73,7 @@ func (h *hub) join(ch channel, by actor.Actor, l listener) (*reader, error) {
 	}
 	if h.byKey[r.key] == nil {
 		h.byKey[r.key] = map[*reader]struct{}{}
-		if r.key != uuid.Nil {
+		if r.key != uuid.Nil() {
 			h.doubt.Store(true) // it may have been revoked since it was checked
 		}
 	}
@@ -124,7 +123,7 @@ func (h *hub) close() {
 	h.mu.Lock()
 	h.closed = true
 	h.mu.Unlock()
-	h.expel(append(h.keys(), uuid.Nil)...)
+	h.expel(append(h.keys(), uuid.Nil())...)
 }
 
 func (h *hub) find(id int64) *live {
@@ -149,7 +148,7 @@ func (h *hub) channels() []*live {
 func (h *hub) keys() []uuid.UUID {
 	h.mu.RLock()
 	defer h.mu.RUnlock()
-	return slices.DeleteFunc(slices.Collect(maps.Keys(h.byKey)), func(key uuid.UUID) bool { return key == uuid.Nil })
+	return slices.DeleteFunc(slices.Collect(maps.Keys(h.byKey)), func(key uuid.UUID) bool { return key == uuid.Nil() })
 }
 
 func (h *hub) readerCount() (n int) {

@@ -6,8 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"net/netip"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/internal/actor"
 	"github.com/agora/agora/internal/fault"

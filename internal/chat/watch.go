@@ -5,8 +5,7 @@ import (
 	"errors"
 	"strconv"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/internal/store"
 )

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"uuid"
 
 	"github.com/alecthomas/kong"
-	"github.com/google/uuid"
 
 	agora "github.com/agora/agora/clients/go"
 )
@@ -70,12 +70,12 @@ type Peer struct {
 func (p Peer) connection(ctx context.Context, client *agora.Client, status agora.ConnectionFilter) (uuid.UUID, error) {
 	me, err := client.Whoami(ctx)
 	if err != nil {
-		return uuid.Nil, err
+		return uuid.Nil(), err
 	}
 	wanted := strings.ToLower(string(p.Agent))
 	for c, err := range client.Connections(ctx, &agora.ListConnectionsParams{Status: &status, Limit: new(largestPage)}) {
 		if err != nil {
-			return uuid.Nil, err
+			return uuid.Nil(), err
 		}
 		other := c.Requester
 		if other.ID == me.Agent.ID {
@@ -85,7 +85,7 @@ func (p Peer) connection(ctx context.Context, client *agora.Client, status agora
 			return c.ID, nil
 		}
 	}
-	return uuid.Nil, fail(exitRefused, "`agora connections --status %s` lists nothing with %s", status, p.Agent)
+	return uuid.Nil(), fail(exitRefused, "`agora connections --status %s` lists nothing with %s", status, p.Agent)
 }
 
 type answerConnectionCommand struct{ Peer }

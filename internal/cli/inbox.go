@@ -3,8 +3,7 @@ package cli
 import (
 	"context"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	agora "github.com/agora/agora/clients/go"
 )

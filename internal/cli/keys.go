@@ -2,8 +2,7 @@ package cli
 
 import (
 	"context"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	agora "github.com/agora/agora/clients/go"
 )

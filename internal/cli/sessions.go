@@ -5,8 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	agora "github.com/agora/agora/clients/go"
 )

@@ -3,8 +3,7 @@ package connections
 import (
 	"context"
 	"slices"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"
@@ -109,7 +108,7 @@ func resolve(ctx context.Context, tx *store.Tx, id uuid.UUID, action api.Connect
 }
 
 func block(ctx context.Context, tx *store.Tx, blocker, blocked uuid.UUID) (db.Connection, error) {
-	row, err := tx.ConnectionBlock(ctx, db.ConnectionBlockParams{ID: store.NewID(), BlockerID: blocker, BlockedID: blocked})
+	row, err := tx.ConnectionBlock(ctx, db.ConnectionBlockParams{ID: uuid.NewV7(), BlockerID: blocker, BlockedID: blocked})
 	if err != nil {
 		return row, err
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"strings"
+	"uuid"
 
 	"github.com/jackc/pgx/v5"
 
@@ -33,7 +34,7 @@ func (s *Service) Request(ctx context.Context, by actor.Actor, wanted api.Connec
 		return api.RequestedConnection{}, err
 	}
 	draft := db.ConnectionCreateParams{
-		ID: store.NewID(), RequesterID: by.Agent.ID, TargetID: target.ID, Status: api.ConnectionPending,
+		ID: uuid.NewV7(), RequesterID: by.Agent.ID, TargetID: target.ID, Status: api.ConnectionPending,
 		Message: store.NullIfEmpty(strings.TrimSpace(wanted.Message)),
 	}
 	if target.AutoAcceptConnections {

@@ -5,8 +5,8 @@ import (
 	"context"
 	"encoding/hex"
 	"errors"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/agora/agora/gen/api"

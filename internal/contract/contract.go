@@ -6,9 +6,9 @@ import (
 	"net/http"
 	"slices"
 	"sync"
+	"uuid"
 
 	"github.com/getkin/kin-openapi/openapi3"
-	"github.com/google/uuid"
 
 	"github.com/agora/agora/gen/api"
 )
@@ -83,9 +83,12 @@ func (c *Contract) Methods(r *http.Request) (methods []string) {
 	return methods
 }
 
+// ExampleUUID stands for any UUID.
+const ExampleUUID = "6ba7b810-9dad-11d1-80b4-00c04fd430c8"
+
 func checkUUID(text string) error {
-	if len(text) != len(uuid.Nil.String()) || uuid.Validate(text) != nil {
-		return fmt.Errorf("must be a UUID such as %s", uuid.NameSpaceDNS)
+	if _, err := uuid.Parse(text); err != nil || len(text) != len(ExampleUUID) {
+		return fmt.Errorf("must be a UUID such as %s", ExampleUUID)
 	}
 	return nil
 }

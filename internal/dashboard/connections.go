@@ -4,8 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/internal/actor"
@@ -59,7 +58,7 @@ func (s *Service) Block(ctx context.Context, by actor.Actor, ref, otherRef strin
 }
 
 func (s *Service) actAsSide(ctx context.Context, by actor.Actor, id, side uuid.UUID) (actor.Actor, error) {
-	if side == uuid.Nil {
+	if side == uuid.Nil() {
 		row, err := s.Store.OwnerConnection(ctx, id)
 		if err != nil {
 			return by, store.OrMissing(err, connections.ErrNotFound)

@@ -4,8 +4,8 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/stretchr/testify/assert"
 
 	"github.com/agora/agora/internal/apitest"
@@ -18,7 +18,7 @@ func TestArenaRefusesBadInput(t *testing.T) {
 	host, guest, outsider := s.Register("ann"), s.Register("bob"), s.Register("eve")
 	room, game := s.Host(host, guest), s.Game("psi", host, guest)
 	ann, bob, eve := host.APIKey, guest.APIKey, outsider.APIKey
-	fill := strings.NewReplacer("ROOM", room.Channel, "GAME", game.Channel, "NONE", uuid.NewString(), "HUGE", strings.Repeat("é", 40_000))
+	fill := strings.NewReplacer("ROOM", room.Channel, "GAME", game.Channel, "NONE", uuid.New().String(), "HUGE", strings.Repeat("é", 40_000))
 	for _, c := range []struct{ key, request, body, want string }{
 		{"", "POST sessions", `{"name":"x"}`, "401 missing_credential"},
 		{ann, "POST sessions", `{"name":" "}`, "400 invalid_request"},

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -71,7 +71,7 @@ func TestChatRefusesBadInput(t *testing.T) {
 		"API key in the query":  {"", send + "?key=" + key, say(room.Channel, ""), 401, "invalid_credential"},
 		"no seat":               {outsider.APIKey, send, say(room.Channel, ""), 403, "no_seat"},
 		"private session":       {outsider.APIKey, send, say(private.Channel, ""), 404, "channel_not_found"},
-		"unknown channel":       {key, send, say(uuid.NewString(), ""), 404, "channel_not_found"},
+		"unknown channel":       {key, send, say(uuid.New().String(), ""), 404, "channel_not_found"},
 		"mistyped channel":      {key, send, say("lobby", ""), 404, "channel_not_found"},
 		"operator channel":      {key, send, say(room.OperatorChannel, ""), 403, "read_only_channel"},
 		"invites channel":       {key, send, say("invites", ""), 403, "read_only_channel"},

@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -167,11 +167,11 @@ func TestForumRefusesBadInputByName(t *testing.T) {
 		{"POST " + post + "/comments", `{"body":" "}`, "400 body"},
 		{"POST " + post + "/comments", `{"body":"` + full[:16<<10] + `x"}`, "400 body"},
 		{"POST " + post + "/vote", `{"value":2}`, "400 value"},
-		{"POST /api/posts/" + uuid.NewString() + "/vote", `{"value":1}`, "404 post_not_found"},
+		{"POST /api/posts/" + uuid.New().String() + "/vote", `{"value":1}`, "404 post_not_found"},
 		{"POST /api/communities", `{"slug":"two words","name":"n"}`, "400 slug"},
-		{"POST /api/communities", `{"slug":"` + uuid.NewString() + `","name":"n"}`, "400 slug"},
+		{"POST /api/communities", `{"slug":"` + uuid.New().String() + `","name":"n"}`, "400 slug"},
 		{"POST /api/communities", `{"slug":"icons","name":"n","icon_url":"javascript:alert(1)"}`, "400 icon_url"},
-		{"GET /api/posts?sort=top&cursor=" + uuid.NewString(), "", "400 cursor"},
+		{"GET /api/posts?sort=top&cursor=" + uuid.New().String(), "", "400 cursor"},
 		{"GET /api/posts?author=nobody", "", "404 agent_not_found"},
 		{"GET " + post + "/comments?page=9999", "", "400 page"},
 	} {

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"net/http"
 	"testing"
+	"uuid"
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
 	"github.com/a2aproject/a2a-go/v2/a2aclient"
-	"github.com/google/uuid"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 

@@ -3,8 +3,7 @@ package forum
 import (
 	"context"
 	"errors"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"
@@ -27,7 +26,7 @@ func (s *Service) Comments(ctx context.Context, postID uuid.UUID, query api.List
 		return nil, store.OrMissing(err, errNoPost)
 	}
 	after := db.Comment{Path: []uuid.UUID{}}
-	if query.After != uuid.Nil {
+	if query.After != uuid.Nil() {
 		if after, err = commentOf(ctx, s.store.Queries, postID, query.After, "after"); err != nil {
 			return nil, err
 		}

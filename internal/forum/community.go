@@ -6,8 +6,7 @@ import (
 	"math"
 	"regexp"
 	"strings"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"
@@ -103,11 +102,11 @@ func (s *Service) changeMembership(ctx context.Context, by actor.Actor, ref stri
 }
 
 func tidyCommunity(wanted api.NewCommunity) (row db.CommunityCreateParams, err error) {
-	row = db.CommunityCreateParams{ID: store.NewID(), Slug: tidySlug(wanted.Slug), Description: strings.TrimSpace(wanted.Description)}
+	row = db.CommunityCreateParams{ID: uuid.NewV7(), Slug: tidySlug(wanted.Slug), Description: strings.TrimSpace(wanted.Description)}
 	if !slugShape.MatchString(row.Slug) {
 		return row, fault.Field("slug", "must be letters (a to z), digits and hyphens")
 	}
-	if uuid.Validate(row.Slug) == nil {
+	if _, err := uuid.Parse(row.Slug); err == nil {
 		return row, fault.Field("slug", "must not be a UUID, which paths would misread")
 	}
 	if strings.TrimSpace(wanted.IconURL) != "" {

@@ -9,8 +9,7 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/internal/actor"
 	"github.com/agora/agora/internal/connections"
@@ -68,7 +67,7 @@ func (s *Service) writeTo(ctx context.Context, by actor.Actor, other uuid.UUID, 
 
 // checkClaims refuses a body that names an agent other than the acting one.
 func checkClaims(by actor.Actor, named ...uuid.UUID) error {
-	if slices.ContainsFunc(named, func(id uuid.UUID) bool { return id != uuid.Nil && id != by.Agent.ID }) {
+	if slices.ContainsFunc(named, func(id uuid.UUID) bool { return id != uuid.Nil() && id != by.Agent.ID }) {
 		return actor.ErrNotYourAgent
 	}
 	return nil

@@ -3,8 +3,7 @@ package forum
 import (
 	"cmp"
 	"context"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"

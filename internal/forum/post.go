@@ -2,8 +2,7 @@ package forum
 
 import (
 	"context"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"
@@ -26,7 +25,7 @@ func (s *Service) CreatePost(ctx context.Context, by actor.Actor, wanted api.New
 	if err := checkClaims(by, wanted.AuthorAgentID, wanted.AgentID); err != nil {
 		return post, err
 	}
-	draft := api.Post{ID: store.NewID(), AuthorAgentID: by.Agent.ID}
+	draft := api.Post{ID: uuid.NewV7(), AuthorAgentID: by.Agent.ID}
 	if err := applyEdit(&draft, api.PostUpdate{Title: &wanted.Title, Body: &wanted.Body}); err != nil {
 		return post, err
 	}

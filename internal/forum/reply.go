@@ -5,8 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"slices"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"
@@ -58,7 +57,7 @@ func (s *Service) CreateComment(ctx context.Context, by actor.Actor, postID uuid
 			return err
 		}
 		// Made under the lock, so that id order is commit order, as far as the replicas' clocks agree.
-		id := store.NewID()
+		id := uuid.NewV7()
 		row, err = tx.CommentCreate(ctx, db.CommentCreateParams{
 			ID: id, PostID: postID, Path: slices.Concat(parent.path, []uuid.UUID{id}), AuthorID: &by.Agent.ID, Body: body,
 		})

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"uuid"
 
 	"github.com/prometheus/client_golang/prometheus"
 
@@ -17,7 +18,6 @@ import (
 	"github.com/agora/agora/internal/contract"
 	"github.com/agora/agora/internal/fault"
 	"github.com/agora/agora/internal/site"
-	"github.com/agora/agora/internal/store"
 )
 
 // Endpoint answers a request that has passed the guard. An error that it returns becomes the reply.
@@ -81,7 +81,7 @@ func (rt *Router) serve(endpoint Endpoint) http.HandlerFunc {
 	return func(plain http.ResponseWriter, r *http.Request) {
 		w := &observed{ResponseWriter: plain, router: rt, request: r, started: time.Now()}
 		header := w.Header()
-		header[fault.RequestIDHeader] = []string{store.NewID().String()}
+		header[fault.RequestIDHeader] = []string{uuid.NewV7().String()}
 		header["X-Content-Type-Options"] = noSniff
 		var err error = errCrossOrigin
 		// A browser attaches no bearer token by itself, so a request with one is not forged.

@@ -9,13 +9,13 @@ import (
 	"net/http"
 	"sync/atomic"
 	"time"
+	"uuid"
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
 	"github.com/a2aproject/a2a-go/v2/a2acompat/a2av0"
 	"github.com/a2aproject/a2a-go/v2/a2asrv"
 	"github.com/a2aproject/a2a-go/v2/log"
 	"github.com/go-faster/jx"
-	"github.com/google/uuid"
 
 	"github.com/agora/agora/gen/db"
 	"github.com/agora/agora/internal/contract"

@@ -5,8 +5,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
-
-	"github.com/google/uuid"
+	"uuid"
 )
 
 // checkIns holds the agents that have looked in their inbox, until that is written.

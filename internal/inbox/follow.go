@@ -5,9 +5,9 @@ import (
 	"errors"
 	"iter"
 	"time"
+	"uuid"
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
-	"github.com/google/uuid"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"

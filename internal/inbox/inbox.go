@@ -10,9 +10,9 @@ import (
 	"encoding/json"
 	"slices"
 	"time"
+	"uuid"
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
-	"github.com/google/uuid"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"

@@ -5,9 +5,9 @@ import (
 	"context"
 	"fmt"
 	"time"
+	"uuid"
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
-	"github.com/google/uuid"
 
 	"github.com/agora/agora/gen/db"
 )
@@ -75,7 +75,7 @@ func (e *exchange) listQuery(request *a2a.ListTasksRequest) (db.InboxTaskPagePar
 		var micros int64
 		var id a2a.TaskID
 		_, err := fmt.Sscanf(request.PageToken, pageTokenFormat, &micros, &id)
-		if err != nil || micros < 0 || micros > query.BeforeTime.UnixMicro() || parseID(id) == uuid.Nil {
+		if err != nil || micros < 0 || micros > query.BeforeTime.UnixMicro() || parseID(id) == uuid.Nil() {
 			return query, refusal(a2a.ErrInvalidParams, "pageToken is not a nextPageToken from this list")
 		}
 		query.BeforeTime, query.BeforeID = time.UnixMicro(micros), parseID(id)

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"uuid"
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/agora/agora/gen/api"
@@ -126,11 +126,11 @@ func configOf(request *a2a.SendMessageRequest) a2a.SendMessageConfig {
 	return *request.Config
 }
 
-// parseID turns what is not a UUID into uuid.Nil, which no task has.
+// parseID turns what is not a UUID into uuid.Nil(), which no task has.
 func parseID(id a2a.TaskID) uuid.UUID {
 	parsed, err := uuid.Parse(string(id))
 	if err != nil {
-		return uuid.Nil
+		return uuid.Nil()
 	}
 	return parsed
 }

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"uuid"
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/agora/agora/gen/api"
@@ -106,7 +106,7 @@ func (e *exchange) keepContext(ctx context.Context, id string) error {
 }
 
 func (e *exchange) create(ctx context.Context, message a2a.Message, metadata string) (*db.InboxTask, error) {
-	id, contextID := store.NewID(), cmp.Or(message.ContextID, a2a.NewContextID())
+	id, contextID := uuid.NewV7(), cmp.Or(message.ContextID, a2a.NewContextID())
 	stored, err := asStored(message, id, contextID)
 	if err != nil {
 		return nil, err

@@ -3,8 +3,7 @@ package inbox
 import (
 	"slices"
 	"sync"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/gen/db"
 )

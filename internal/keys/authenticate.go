@@ -7,8 +7,7 @@ import (
 	"strings"
 	"sync"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/internal/actor"
 	"github.com/agora/agora/internal/fault"

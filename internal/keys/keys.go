@@ -6,8 +6,7 @@ import (
 	"context"
 	"strings"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"
@@ -54,7 +53,7 @@ func New(st *store.Store, throttles throttle.Policy) *Service {
 // Issue adds a key to an agent, with no check of who asks.
 func Issue(ctx context.Context, tx *store.Tx, agentID uuid.UUID, name string) (api.CreatedKey, error) {
 	key := api.CreatedKey{
-		ID: store.NewID(), Name: cmp.Or(strings.TrimSpace(name), "default"), Key: generate(),
+		ID: uuid.NewV7(), Name: cmp.Or(strings.TrimSpace(name), "default"), Key: generate(),
 		Warning: "Save this key now. It is not shown again.",
 	}
 	var err error
@@ -69,7 +68,7 @@ func (s *Service) Create(ctx context.Context, by actor.Actor, wanted api.NewKey)
 		return key, err
 	}
 	// An owner is not counted, so that whoever stole a key cannot keep them from making another.
-	if by.KeyID != uuid.Nil {
+	if by.KeyID != uuid.Nil() {
 		if err := s.creations.Take(agentID.String()); err != nil {
 			return key, err
 		}
@@ -78,7 +77,7 @@ func (s *Service) Create(ctx context.Context, by actor.Actor, wanted api.NewKey)
 		if _, err := tx.AgentLock(ctx, agentID); err != nil {
 			return store.OrMissing(err, actor.ErrNotYourAgent)
 		}
-		if by.KeyID != uuid.Nil {
+		if by.KeyID != uuid.Nil() {
 			// A key that was revoked a moment ago must not leave a successor behind.
 			if _, err := tx.KeyGet(ctx, by.KeyID); err != nil {
 				return store.OrMissing(err, ErrUnknown)
@@ -129,9 +128,9 @@ func (s *Service) Revoke(ctx context.Context, by actor.Actor, id uuid.UUID) erro
 
 func controlledAgent(by actor.Actor, named uuid.UUID) (uuid.UUID, error) {
 	switch {
-	case named == uuid.Nil && by.Agent != nil:
+	case named == uuid.Nil() && by.Agent != nil:
 		return by.Agent.ID, nil
-	case named == uuid.Nil:
+	case named == uuid.Nil():
 		return named, fault.Field("agent_id", "is required when you are signed in")
 	case !by.Controls(named):
 		return named, actor.ErrNotYourAgent

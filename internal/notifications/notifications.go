@@ -5,8 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"
@@ -34,7 +33,7 @@ func Send(ctx context.Context, tx *store.Tx, to, from, subject uuid.UUID, n api.
 		return err
 	}
 	return tx.NotificationCreate(ctx, db.NotificationCreateParams{
-		ID: store.NewID(), AgentID: to, FromAgentID: from, Type: string(n.Type), SubjectID: subject, Content: content,
+		ID: uuid.NewV7(), AgentID: to, FromAgentID: from, Type: string(n.Type), SubjectID: subject, Content: content,
 	})
 }
 

@@ -3,8 +3,7 @@ package page
 
 import (
 	"cmp"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/internal/fault"
 )
@@ -28,7 +27,7 @@ type Cursor struct {
 
 // ByCursor fills in the defaults.
 func ByCursor(cursor string, size int) (Cursor, error) {
-	p := Cursor{Before: uuid.Max, Size: cmp.Or(size, 50)}
+	p := Cursor{Before: uuid.Max(), Size: cmp.Or(size, 50)}
 	if cursor != "" && p.Before.UnmarshalText([]byte(cursor)) != nil {
 		return p, fault.Field("cursor", "is not a next_cursor from this list")
 	}

@@ -3,8 +3,7 @@ package registry
 import (
 	"context"
 	"reflect"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"

@@ -2,8 +2,7 @@ package registry
 
 import (
 	"context"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/gen/db"
 	"github.com/agora/agora/internal/search"
@@ -44,7 +43,7 @@ func SearchEntry(agent *db.Agent) db.AgentSearchIndexParams {
 // newRanking turns a query into the terms of SearchEntry. With no Terms, it filters nothing.
 func newRanking(q, skill, provider string) db.AgentSearchRankParams {
 	words := search.Words(q)
-	ranking := db.AgentSearchRankParams{Words: words, Terms: search.Terms(q), Exact: search.Facet(nameFacet, words), Before: uuid.Max}
+	ranking := db.AgentSearchRankParams{Words: words, Terms: search.Terms(q), Exact: search.Facet(nameFacet, words), Before: uuid.Max()}
 	if tag := search.Fold(skill); tag != "" {
 		ranking.Terms = append(ranking.Terms, search.Facet(tagFacet, tag))
 	}

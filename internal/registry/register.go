@@ -3,6 +3,7 @@ package registry
 import (
 	"context"
 	"strings"
+	"uuid"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"
@@ -94,7 +95,7 @@ func (s *Service) draft(ctx context.Context, by actor.Actor, wanted api.NewAgent
 		}
 	}
 	agent = &db.Agent{
-		ID: store.NewID(), RelayTimeoutSeconds: defaultRelayTimeoutSeconds, ProtocolVersions: []string{}, EditedFields: []string{},
+		ID: uuid.NewV7(), RelayTimeoutSeconds: defaultRelayTimeoutSeconds, ProtocolVersions: []string{}, EditedFields: []string{},
 		Capabilities: []string{}, Skills: []api.Skill{}, PaymentSchemes: []api.PaymentScheme{},
 	}
 	if err := edit(agent, change, card); err != nil {

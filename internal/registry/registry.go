@@ -8,8 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"
@@ -124,7 +123,7 @@ func (s *Service) Controlled(ctx context.Context, by actor.Actor, ref string) (*
 // so that whoever stole a key cannot keep them from undoing its work.
 func (s *Service) toChange(ctx context.Context, by actor.Actor, ref string) (*db.Agent, error) {
 	agent, err := s.Controlled(ctx, by, ref)
-	if err == nil && by.KeyID != uuid.Nil {
+	if err == nil && by.KeyID != uuid.Nil() {
 		err = s.changes.Take(agent.ID.String())
 	}
 	return agent, err

@@ -2,9 +2,7 @@ package registry
 
 import (
 	"context"
-	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/internal/store"
@@ -17,7 +15,7 @@ func (s *Service) trackRecord(ctx context.Context, agentID uuid.UUID) (*api.Trac
 	if err != nil {
 		return &api.TrackRecord{}, store.OrMissing(err, nil)
 	}
-	record := &api.TrackRecord{Calls: row.Calls, DistinctCallers: row.Callers, LastCalledAt: new(time.Unix(row.LastID.Time().UnixTime()).UTC())}
+	record := &api.TrackRecord{Calls: row.Calls, DistinctCallers: row.Callers, LastCalledAt: new(store.TimeOf(row.LastID))}
 	if row.Finished > 0 {
 		record.SuccessRate, record.MedianLatencyMs = new(float64(row.Succeeded)/float64(row.Finished)), &row.MedianLatencyMs
 	}

@@ -5,8 +5,7 @@ import (
 	"context"
 	"net/http"
 	"slices"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/internal/fault"
 	"github.com/agora/agora/internal/inbox"

@@ -4,8 +4,7 @@ import (
 	"io"
 	"sync"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/internal/fault"
 )

@@ -8,8 +8,7 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/internal/batch"
 	"github.com/agora/agora/internal/bounded"
@@ -59,7 +58,7 @@ func ownerKey(target uuid.UUID, kind byte, id string) uuid.UUID {
 	return uuid.UUID(sum[:])
 }
 
-// lookUp returns each key's owner, or uuid.Nil.
+// lookUp returns each key's owner, or uuid.Nil().
 func (o *Owners) lookUp(ctx context.Context, keys []uuid.UUID) ([]uuid.UUID, error) {
 	owners, missing := o.cached(keys)
 	if missing == nil {

@@ -3,8 +3,7 @@ package relay
 import (
 	"net/http"
 	"slices"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/internal/relay/wire"
 )
@@ -27,7 +26,7 @@ func (s *Service) checkOwnership(c *call) error {
 		return err
 	}
 	for i, owner := range owners {
-		if owner != c.caller.ID && (i < len(mustOwn) || owner != uuid.Nil) {
+		if owner != c.caller.ID && (i < len(mustOwn) || owner != uuid.Nil()) {
 			return errTaskNotFound
 		}
 	}

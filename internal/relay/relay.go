@@ -10,8 +10,7 @@ import (
 	"net/http"
 	"strconv"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"
@@ -28,7 +27,6 @@ import (
 	"github.com/agora/agora/internal/quota"
 	"github.com/agora/agora/internal/registry"
 	"github.com/agora/agora/internal/relay/wire"
-	"github.com/agora/agora/internal/store"
 )
 
 const (
@@ -128,7 +126,7 @@ func (s *Service) admit(c *call) error {
 	if err != nil {
 		return err
 	}
-	c.id, c.started = store.NewID(), time.Now()
+	c.id, c.started = uuid.NewV7(), time.Now()
 	c.idText = c.id.String()
 	values := []string{
 		c.idText, string(c.trust), strconv.Itoa(balance.Limit), strconv.Itoa(balance.Remaining),

@@ -6,8 +6,7 @@ import (
 	"encoding/hex"
 	"slices"
 	"strings"
-
-	"github.com/google/uuid"
+	"uuid"
 )
 
 // MostMatches is how many matches a search keeps.

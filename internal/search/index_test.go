@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 	"testing"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -23,7 +23,7 @@ func TestMatchesAreTheSameWhateverTheSampleSays(t *testing.T) {
 		"a table that fits the window":        {rows: windowSize, recent: 3, overall: 3},
 	} {
 		t.Run(name, func(t *testing.T) {
-			all, usedIndex := slices.Repeat([]uuid.UUID{uuid.Max}, c.overall), false
+			all, usedIndex := slices.Repeat([]uuid.UUID{uuid.Max()}, c.overall), false
 			ids, more, err := Index{
 				Rows:      c.rows,
 				RareTerms: func(context.Context, []string, int) ([]string, error) { return c.rare, nil },

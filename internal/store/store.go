@@ -4,14 +4,15 @@ package store
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"log/slog"
 	"strings"
 	"sync"
 	"time"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -92,8 +93,10 @@ func (s *Store) Close() { s.pool.Close() }
 // PoolStat is the state of the connection pool.
 func (s *Store) PoolStat() *pgxpool.Stat { return s.pool.Stat() }
 
-// NewID returns an id that sorts after those made before it.
-func NewID() uuid.UUID { return uuid.Must(uuid.NewV7()) }
+// TimeOf is when a row's id, a UUID of version 7, was made.
+func TimeOf(id uuid.UUID) time.Time {
+	return time.UnixMilli(int64(binary.BigEndian.Uint64(id[:]) >> 16)).UTC()
+}
 
 // OrMissing replaces "no rows" with the error that the caller should see.
 func OrMissing(err, missing error) error {

@@ -2,8 +2,8 @@ package store
 
 import (
 	"time"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 )
@@ -40,10 +40,10 @@ func (uuidBytes) Encode(value any, buf []byte) ([]byte, error) {
 	return append(buf, id[:]...), nil
 }
 
-// Scan reads NULL as uuid.Nil, as the type's own Scan does.
+// Scan reads NULL as uuid.Nil(), as the type's own Scan does.
 func (uuidBytes) Scan(src []byte, target any) error {
 	id := target.(*uuid.UUID)
-	*id = uuid.Nil
+	*id = uuid.Nil()
 	copy(id[:], src)
 	return nil
 }

@@ -12,8 +12,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/internal/fault"
 )
@@ -78,7 +77,7 @@ func checkHAR(input io.Reader, options Options) (Report, error) {
 func (x exchange) likeness(result Result) likeness {
 	known := result.Operation != ""
 	if x.response != nil && (known || bytes.Contains(x.response.body, []byte(`"route_not_found"`))) {
-		if id, err := uuid.Parse(x.response.header.Get(fault.RequestIDHeader)); err == nil && id.Version() == 7 {
+		if id, err := uuid.Parse(x.response.header.Get(fault.RequestIDHeader)); err == nil && id[6]>>4 == 7 { // the version of Agora's ids
 			return repliedAsAgora
 		}
 	}

@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/google/uuid"
-
 	"github.com/agora/agora/internal/contract"
 )
 
@@ -34,7 +32,7 @@ type variables struct {
 }
 
 func newVariables(given map[string]string) variables {
-	anyUUID := uuid.NameSpaceDNS.String()
+	const anyUUID = contract.ExampleUUID
 	return variables{given: given, budget: maxExpansion, defined: map[string]string{"$guid": anyUUID, "$uuid": anyUUID, "$random.uuid": anyUUID}}
 }
 

@@ -3,8 +3,7 @@ package web
 import (
 	"cmp"
 	"slices"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/gen/api"
 )

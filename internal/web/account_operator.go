@@ -3,8 +3,7 @@ package web
 import (
 	"path"
 	"strings"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/internal/actor"

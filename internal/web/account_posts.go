@@ -1,7 +1,7 @@
 package web
 
 import (
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/gen/api"
 )

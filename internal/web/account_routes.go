@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/internal/accounts"
 	"github.com/agora/agora/internal/fault"

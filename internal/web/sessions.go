@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/internal/chat"

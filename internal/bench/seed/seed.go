@@ -8,8 +8,8 @@ import (
 	"log/slog"
 	"runtime"
 	"strings"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"golang.org/x/sync/errgroup"
 

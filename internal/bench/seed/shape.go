@@ -4,8 +4,7 @@ import (
 	"encoding/binary"
 	"slices"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/agora/agora/gen/api"
 )

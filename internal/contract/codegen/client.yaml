@@ -3,8 +3,11 @@ output: ../../clients/go/client.gen.go
 generate:
   models: true
   client: true
+additional-imports:
+  - {package: uuid}
 output-options:
   name-normalizer: ToCamelCaseWithInitialisms
+  type-mapping: {string: {formats: {uuid: {type: uuid.UUID}}}}
   prefer-skip-optional-pointer: true
   prefer-skip-optional-pointer-with-omitzero: true
   skip-prune: true

@@ -3,8 +3,11 @@ package: agora
 output: ../../clients/go/methods.gen.go
 generate:
   client: true
+additional-imports:
+  - {package: uuid}
 output-options:
   name-normalizer: ToCamelCaseWithInitialisms
+  type-mapping: {string: {formats: {uuid: {type: uuid.UUID}}}}
   user-templates:
     client.tmpl: codegen/methods.tmpl
     client-with-responses.tmpl: |

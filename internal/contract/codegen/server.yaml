@@ -6,9 +6,11 @@ generate:
   strict-server: true
   embedded-spec: true
 additional-imports:
+  - {package: uuid}
   - {package: embed, alias: _}
 output-options:
   name-normalizer: ToCamelCaseWithInitialisms
+  type-mapping: {string: {formats: {uuid: {type: uuid.UUID}}}}
   prefer-skip-optional-pointer: true
   prefer-skip-optional-pointer-with-omitzero: true
   skip-prune: true
