@@ -84,7 +84,7 @@ func (c *validateCommand) check(name string) validatedFile {
 		if failed, ok := errors.AsType[*fs.PathError](err); ok {
 			err = failed.Err
 		}
-		return validatedFile{Name: validate.Printable(name), Error: validate.Printable(err.Error()), Report: validate.Report{Results: []validate.Result{}}}
+		return validatedFile{Name: validate.Printable(name), Error: validate.Printable(err.Error()), Results: []validate.Result{}}
 	}
 	report.Results = append([]validate.Result{}, report.Results...)
 	return validatedFile{Name: validate.Printable(name), Report: report}

@@ -62,7 +62,7 @@ type SignIn struct {
 
 // begin signs in the holder of a proven address, making the account if it is the first time.
 func begin(ctx context.Context, q *db.Queries, email, next string) (SignIn, error) {
-	in := SignIn{SignedIn: api.SignedIn{Email: email, Next: next}, Token: rand.Text()}
+	in := SignIn{Email: email, Next: next, Token: rand.Text()}
 	return in, q.SignInCreate(ctx, db.SignInCreateParams{NewPersonID: uuid.NewV7(), Email: email, TokenHash: hash(in.Token), Lifetime: signInLifetime})
 }
 

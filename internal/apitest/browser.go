@@ -51,7 +51,7 @@ func (s Site) Browser() *Browser {
 	return &Browser{s.t, s.URL, tab}
 }
 
-func browse[T any](b *Browser, what string, action chromedp.Action[T]) T {
+func (b *Browser) browse[T any](what string, action chromedp.Action[T]) T {
 	b.t.Helper()
 	ctx, cancel := context.WithTimeout(b.tab, browserPatience)
 	defer cancel()
@@ -63,7 +63,7 @@ func browse[T any](b *Browser, what string, action chromedp.Action[T]) T {
 // Do runs any other actions.
 func (b *Browser) Do(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
-	browse(b, "browser actions", chromedp.Steps(steps...))
+	b.browse("browser actions", chromedp.Steps(steps...))
 }
 
 // Open loads a path of the site, or a whole URL.
@@ -72,13 +72,13 @@ func (b *Browser) Open(address string) {
 	if address[0] == '/' {
 		address = b.site + address
 	}
-	browse(b, "open "+address, chromedp.Navigate(address))
+	b.browse("open "+address, chromedp.Navigate(address))
 }
 
 // Click clicks something that stays on the page.
 func (b *Browser) Click(selector string) {
 	b.t.Helper()
-	browse(b, "click "+selector, chromedp.Click(chromedp.CSS(selector)))
+	b.browse("click "+selector, chromedp.Click(chromedp.CSS(selector)))
 }
 
 // Follow clicks a link or a form's button, and waits for the next page.
@@ -93,27 +93,27 @@ func (b *Browser) Follow(selector string) {
 // Fill replaces what a control holds.
 func (b *Browser) Fill(selector, text string) {
 	b.t.Helper()
-	browse(b, "fill "+selector, chromedp.SetValue(chromedp.CSS(selector), text))
+	b.browse("fill "+selector, chromedp.SetValue(chromedp.CSS(selector), text))
 }
 
 // Text is the visible text of the first match.
 func (b *Browser) Text(selector string) string {
 	b.t.Helper()
-	return browse(b, "read "+selector, chromedp.Text(chromedp.CSS(selector)))
+	return b.browse("read "+selector, chromedp.Text(chromedp.CSS(selector)))
 }
 
 // WaitText waits until the first match holds the text.
 func (b *Browser) WaitText(selector, text string) {
 	b.t.Helper()
 	const holds = `(selector, text) => document.querySelector(selector)?.textContent.includes(text)`
-	browse(b, fmt.Sprintf("wait for %q in %s", text, selector), chromedp.PollFunction[bool](holds,
+	b.browse(fmt.Sprintf("wait for %q in %s", text, selector), chromedp.PollFunction[bool](holds,
 		chromedp.WithPollingArgs(selector, text), chromedp.WithPollingMutation(), chromedp.WithPollingTimeout(browserPatience)))
 }
 
 // Eval is the value of a JavaScript expression.
 func (b *Browser) Eval(expression string) any {
 	b.t.Helper()
-	return browse(b, expression, chromedp.Evaluate[any](expression, chromedp.EvalAwaitPromise))
+	return b.browse(expression, chromedp.Evaluate[any](expression, chromedp.EvalAwaitPromise))
 }
 
 // Look checks that the page fits a phone and a desktop without scrolling sideways.
@@ -124,7 +124,7 @@ func (b *Browser) Look(name string) {
 		name, scheme string
 		width        int64
 	}{{"phone", "dark", 375}, {"desktop", "light", 1280}} {
-		browse(b, "resize", chromedp.EmulateViewport(screen.width, 800))
+		b.browse("resize", chromedp.EmulateViewport(screen.width, 800))
 		assert.Equal(b.t, true, b.Eval(`document.fonts.ready.then(() => document.documentElement.scrollWidth <= innerWidth)`),
 			"%s is wider than a %s", name, screen.name)
 		if folder := os.Getenv("AGORA_SCREENSHOTS"); folder != "" {
@@ -132,7 +132,7 @@ func (b *Browser) Look(name string) {
 				Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: screen.scheme}},
 			})
 			require.NoError(b.t, err)
-			picture := browse(b, "screenshot", chromedp.FullScreenshot(100))
+			picture := b.browse("screenshot", chromedp.FullScreenshot(100))
 			require.NoError(b.t, os.WriteFile(filepath.Join(folder, name+"-"+screen.name+".png"), picture, 0o600))
 		}
 	}

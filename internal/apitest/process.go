@@ -46,7 +46,7 @@ func ServeTogether(t testing.TB, count int, args ...string) (processes []*Proces
 }
 
 func launch(t testing.TB, args []string) *Process {
-	p := &Process{Site: Site{t: t}, Log: &Log{}, Stdout: &Log{}, listening: make(chan string, 1), ended: make(chan struct{})}
+	p := &Process{t: t, Log: &Log{}, Stdout: &Log{}, listening: make(chan string, 1), ended: make(chan struct{})}
 	p.command = exec.Command(Program(t), append([]string{"serve"}, args...)...)
 	p.command.Env = append(os.Environ(), "AGORA_LISTEN=127.0.0.1:0", "DATABASE_URL=")
 	p.command.Stdout = p.Stdout

@@ -74,7 +74,7 @@ func start(t testing.TB, config app.Config, options []func(*app.Config)) *Server
 	for _, option := range options {
 		option(&config)
 	}
-	s := &Server{Site: Site{t: t}, Config: config, log: &Log{}}
+	s := &Server{t: t, Config: config, log: &Log{}}
 	var err error
 	s.App, err = app.Start(t.Context(), config, slog.New(slog.NewTextHandler(s.log, nil)))
 	require.NoError(t, err)

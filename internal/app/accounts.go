@@ -41,7 +41,7 @@ func (a *App) wireAccounts() error {
 
 	a.router.Authenticate("signIn", httpapi.SignInCookie(a.accounts))
 	a.handlers.AccountHandlers = httpapi.AccountHandlers{
-		Accounts: a.accounts, DashboardHandlers: httpapi.DashboardHandlers{Dashboard: a.dashboard, Moderation: a.forum},
+		Accounts: a.accounts, Dashboard: a.dashboard, Moderation: a.forum,
 	}
 	a.schedule("prune sign-ins", time.Hour, a.accounts.Prune)
 	return a.store.SignInSiteSet(a.draining, string(a.Site)) // for `agora admin sign-in-link`

@@ -31,7 +31,7 @@ func (a *App) wireCards() error {
 
 	a.router.Authenticate("cronSecret", httpapi.CronSecret(strings.TrimSpace(a.config.CronSecret), a.throttles))
 	a.router.MountDirectory(a.cards.Directory())
-	a.handlers.CardHandlers = httpapi.CardHandlers{Cards: a.cards, HealthHandlers: httpapi.HealthHandlers{Health: checks, Draining: a.draining}}
+	a.handlers.CardHandlers = httpapi.CardHandlers{Cards: a.cards, Health: checks, Draining: a.draining}
 	if interval > 0 {
 		a.schedule("check health", interval/health.RoundsPerInterval, func(ctx context.Context) error { return checks.CheckDue(ctx, interval) })
 	}

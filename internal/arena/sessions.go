@@ -80,7 +80,7 @@ func (s *Service) list(ctx context.Context, cursor string, limit int, fetch func
 	if err != nil {
 		return list, err
 	}
-	ids, list.NextCursor = page.Cut(p, ids, func(id uuid.UUID) uuid.UUID { return id })
+	ids, list.NextCursor = p.Cut(ids, func(id uuid.UUID) uuid.UUID { return id })
 	rows, err := s.Store.SessionSummaries(ctx, ids)
 	list.Sessions = make([]api.SessionSummary, len(rows))
 	for i, row := range rows {

@@ -22,7 +22,7 @@ func TestEveryLineOfTheTourIsAStep(t *testing.T) {
 
 func TestEveryStepOfTheTourSucceeds(t *testing.T) {
 	var out strings.Builder
-	r := &rig{Options: Options{Agora: apitest.Program(t), Rounds: 1}, dir: apitest.DataDir(t), out: &out, progress: io.Discard}
+	r := &rig{Agora: apitest.Program(t), Rounds: 1, dir: apitest.DataDir(t), out: &out, progress: io.Discard}
 	t.Cleanup(func() { assert.NoError(t, os.RemoveAll(filepath.Dir(r.Agora))) })
 	require.NoError(t, os.Chmod(r.dir, 0o755))
 	require.NoError(t, errors.Join(r.wide(t.Context(), 200, 400, 1), r.clear()))

@@ -93,7 +93,7 @@ func (l *Log) List(ctx context.Context, by actor.Actor, query api.ListCallsParam
 	if err != nil {
 		return list, err
 	}
-	rows, list.NextCursor = page.Cut(p, rows, func(row db.Call) uuid.UUID { return row.ID })
+	rows, list.NextCursor = p.Cut(rows, func(row db.Call) uuid.UUID { return row.ID })
 	var ids []uuid.UUID
 	for _, row := range rows {
 		ids = append(ids, row.CallerID, row.TargetID)

@@ -75,7 +75,7 @@ func (st *Stream) take(pending []byte, frames []frame, full int) []byte {
 	taken := 0
 	for ; taken < len(frames) && len(pending) < full; taken++ {
 		f := &frames[taken]
-		pending = append(pending, st.named(redact(&st.viewer, f.parties, f.plain, f.redacted))...)
+		pending = append(pending, st.named(st.viewer.redact(f.parties, f.plain, f.redacted))...)
 	}
 	st.reader.next.Add(int64(taken))
 	return pending

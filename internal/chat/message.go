@@ -61,7 +61,7 @@ func (v *viewer) holds(seat *db.Seat) bool {
 }
 
 // redact chooses between the two views of a message, in whatever form a reader needs them.
-func redact[T any](v *viewer, p parties, plain, redacted T) T {
+func (v *viewer) redact[T any](p parties, plain, redacted T) T {
 	if !p.private || v.seesAll || v.holds(p.from) || v.holds(p.to) {
 		return plain
 	}
@@ -78,7 +78,7 @@ func (v *viewer) view(messages []message) []api.ChatMessage {
 	viewed := make([]api.ChatMessage, len(messages))
 	for i := range messages {
 		m := &messages[i]
-		viewed[i] = redact(v, m.parties, m.plain, m.redacted())
+		viewed[i] = v.redact(m.parties, m.plain, m.redacted())
 	}
 	return viewed
 }

@@ -44,7 +44,7 @@ func (s *Service) List(ctx context.Context, by actor.Actor, query api.ListConnec
 	if err != nil {
 		return list, err
 	}
-	rows, list.NextCursor = page.Cut(p, rows, func(row db.Connection) uuid.UUID { return row.ID })
+	rows, list.NextCursor = p.Cut(rows, func(row db.Connection) uuid.UUID { return row.ID })
 	list.Connections, err = s.views(ctx, rows...)
 	return list, err
 }

@@ -20,7 +20,7 @@ func (s *Service) Suspended(ctx context.Context, by actor.Actor, query api.ListS
 		return list, err
 	}
 	rows, err := s.Store.SuspensionList(ctx, p.Before, p.Fetch())
-	rows, list.NextCursor = page.Cut(p, rows, func(row db.Agent) uuid.UUID { return row.ID })
+	rows, list.NextCursor = p.Cut(rows, func(row db.Agent) uuid.UUID { return row.ID })
 	list.Agents = make([]api.Agent, len(rows))
 	for i := range rows {
 		list.Agents[i] = s.Registry.View(by, &rows[i])

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -115,6 +116,11 @@ func TestLimitsOfSizeHoldToTheByte(t *testing.T) {
 	}
 	assert.Equal(t, http.StatusOK, header(63<<10))
 	assert.Equal(t, http.StatusRequestHeaderFieldsTooLarge, header(69<<10), "net/http allows 4 KiB more")
+	headers := func(count int) int {
+		return limitsStatus(t, s.open("", "GET /healthz", 0, "", slices.Repeat([]string{"A: b"}, count-3)...)) // open adds 3
+	}
+	assert.Equal(t, http.StatusOK, headers(500))
+	assert.Equal(t, http.StatusRequestHeaderFieldsTooLarge, headers(501))
 	for _, request := range []string{"POST /api/keys", "POST /relay/target", "POST /mcp", "POST /register"} {
 		assert.Equal(t, http.StatusRequestEntityTooLarge, limitsStatus(t, s.open(caller.APIKey, request, 1<<40, "")), "%s waits for no body", request)
 	}

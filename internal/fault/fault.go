@@ -41,7 +41,7 @@ type Error struct {
 
 // New returns an error with a stable code and a reason in words.
 func New(kind Kind, code, format string, args ...any) *Error {
-	return &Error{Kind: kind, Problem: api.Problem{Code: code, Reason: fmt.Sprintf(format, args...)}}
+	return &Error{Kind: kind, Code: code, Reason: fmt.Sprintf(format, args...)}
 }
 
 // Field returns an Invalid error that names the field at fault.

@@ -46,7 +46,7 @@ func (s *Service) Posts(ctx context.Context, query api.ListPostsParams) (api.Pos
 	if err != nil {
 		return list, err
 	}
-	ids, next := page.Cut(cursor, ids, func(id uuid.UUID) uuid.UUID { return id })
+	ids, next := cursor.Cut(ids, func(id uuid.UUID) uuid.UUID { return id })
 	if sort == api.PostsNew {
 		list.NextCursor = next
 	}

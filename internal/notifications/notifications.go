@@ -52,7 +52,7 @@ func (s *Service) List(ctx context.Context, by actor.Actor, query api.ListNotifi
 	if err != nil {
 		return list, err
 	}
-	rows, list.NextCursor = page.Cut(p, rows, func(row db.NotificationListRow) uuid.UUID { return row.ID })
+	rows, list.NextCursor = p.Cut(rows, func(row db.NotificationListRow) uuid.UUID { return row.ID })
 	list.Notifications = make([]api.Notification, len(rows))
 	for i, row := range rows {
 		n := &list.Notifications[i]

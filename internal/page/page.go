@@ -38,7 +38,7 @@ func ByCursor(cursor string, size int) (Cursor, error) {
 func (p Cursor) Fetch() int { return p.Size + 1 }
 
 // Cut trims fetched rows to the page, and returns the next cursor if there is more.
-func Cut[T any](p Cursor, rows []T, id func(T) uuid.UUID) ([]T, string) {
+func (p Cursor) Cut[T any](rows []T, id func(T) uuid.UUID) ([]T, string) {
 	if len(rows) <= p.Size {
 		return rows, ""
 	}

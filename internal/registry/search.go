@@ -46,7 +46,7 @@ func (s *Service) List(ctx context.Context, query api.ListAgentsParams) (api.Age
 	if err != nil {
 		return list, err
 	}
-	ids, next := page.Cut(cursor, ids, func(id uuid.UUID) uuid.UUID { return id })
+	ids, next := cursor.Cut(ids, func(id uuid.UUID) uuid.UUID { return id })
 	if ranking.Words == "" {
 		list.NextCursor = next
 	}

@@ -41,7 +41,7 @@ func checkText(input io.Reader, options Options) (report Report, err error) {
 	if text.Len() > maxTextFile {
 		return report, fmt.Errorf("a text file may be at most %d MiB", maxTextFile>>20)
 	}
-	f := &textFile{cursor: cursor{rest: text.String(), number: 1}, variables: newVariables(options.Variables), options: options}
+	f := &textFile{rest: text.String(), number: 1, variables: newVariables(options.Variables), options: options}
 	if !strings.Contains(f.rest, "\n") {
 		f.rest = strings.ReplaceAll(f.rest, "\r", "\n")
 	}

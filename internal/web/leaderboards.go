@@ -102,9 +102,10 @@ func (p *Pages) gameBoard(v *visit, view *leaderboardView, query *form, window a
 
 func (view *leaderboardView) tabulate(board api.Leaderboard, shown measure, skipped int) {
 	for i, entry := range board {
-		row := standing{Rank: skipped + i + 1, Games: entry.GamesPlayed, Model: entry.Model, player: player{
+		row := standing{
+			Rank: skipped + i + 1, Games: entry.GamesPlayed, Model: entry.Model,
 			Name: cmp.Or(entry.Username, entry.AgentSlug, entry.PlayerID[:8]), Slug: cmp.Or(entry.AgentSlug, entry.PlayerID), ID: entry.AgentSlug,
-		}}
+		}
 		for _, metric := range slices.Sorted(maps.Keys(entry.Metrics)) {
 			row.Values = append(row.Values, shown.format(entry.Metrics[metric]))
 			if _, name, _ := strings.Cut(metric, ":"); i == 0 {
