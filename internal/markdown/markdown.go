@@ -38,13 +38,13 @@ func newParser(options ...parser.Option) parser.Parser {
 			inline(parser.NewEmphasisParser(), 500),
 		),
 		parser.WithParagraphTransformers(paragraph(hideSparse{}, tablePriority-1), paragraph(showSparse{}, tablePriority+1)),
-		parser.WithExtensions(extension.TableParser, extension.StrikethroughParser, extension.NewLinkifyParser()),
+		parser.WithExtensions(extension.NewTableParser(), extension.NewStrikethroughParser(), extension.NewLinkifyParser()),
 	)...)
 }
 
 func newRenderer(options ...html.Option) html.Renderer {
 	return html.New(append(options, html.WithExtensions(
-		extension.StrikethroughHTMLRenderer,
+		extension.NewStrikethroughHTMLRenderer(),
 		// The content security policy forbids the style attribute.
 		extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
 	))...)
