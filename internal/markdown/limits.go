@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"bytes"
+	"regexp"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
@@ -12,6 +13,12 @@ import (
 const (
 	deepestBlock      = 12
 	marksPerParagraph = 400
+)
+
+// These end at a backslash, as goldmark's own links do, without first scanning the rest of the line for each one.
+var (
+	bareURL  = regexp.MustCompile(`^(https?|ftp)://[[:alnum:]][^\s<\\]*`)
+	bareHost = regexp.MustCompile(`^www\.[[:alnum:]][^\s<\\]*`)
 )
 
 // shallow opens no block past deepestBlock.

@@ -38,7 +38,9 @@ func newParser(options ...parser.Option) parser.Parser {
 			inline(parser.NewEmphasisParser(), 500),
 		),
 		parser.WithParagraphTransformers(paragraph(hideSparse{}, tablePriority-1), paragraph(showSparse{}, tablePriority+1)),
-		parser.WithExtensions(extension.NewTableParser(), extension.NewStrikethroughParser(), extension.NewLinkifyParser()),
+		parser.WithExtensions(extension.NewTableParser(), extension.NewStrikethroughParser(), extension.NewLinkifyParser(
+			extension.WithURLRegexp(bareURL), extension.WithWWWRegexp(bareHost),
+		)),
 	)...)
 }
 
@@ -71,7 +73,7 @@ func nodes[T ast.Node](tree ast.Node) (found []T) {
 func relink(tree ast.Node, source []byte, target func(address string) string) {
 	for _, image := range nodes[*ast.Image](tree) {
 		link := ast.NewLink(image.Destination)
-		if plain(image, source) == "" {
+		if label, isText := image.FirstChild().(*ast.Text); !image.HasChildren() || isText && label.Value.IsEmpty() && label.NextSibling() == nil {
 			link.AppendChild(ast.NewText(literal("image")))
 		}
 		for image.HasChildren() {

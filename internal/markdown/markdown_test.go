@@ -18,6 +18,7 @@ var posts = map[string]string{
 	"a Vec<T> <!-- b -->":                   "<p>a Vec&lt;T&gt; &lt;!-- b --&gt;</p>",
 	"[a](https://example.com/?x=1&y=2)":     `<p><a href="https://example.com/?x=1&amp;y=2" rel="nofollow ugc">a</a></p>`,
 	"see https://example.com/a_b.":          `<p>see <a href="https://example.com/a_b" rel="nofollow ugc">https://example.com/a_b</a>.</p>`,
+	`(www.example.com\*)`:                   `<p>(<a href="http://www.example.com" rel="nofollow ugc">www.example.com</a>*)</p>`,
 	"<me@example.com>":                      `<p><a href="mailto:me@example.com" rel="nofollow ugc">me@example.com</a></p>`,
 	"![chart](/chart.png)":                  `<p><a href="/chart.png" rel="nofollow ugc">chart</a></p>`,
 	"[a *b*](JavaScript:alert(1))":          "<p>a <em>b</em></p>",
@@ -42,8 +43,9 @@ func costly() map[string]string {
 		"definitions": "[a]: /" + fill("x") + "\n\n" + fill("[a]\n\n"),
 		"deep list":   fill("- ") + "a" + fill("\n"),
 		"delimiters":  fill("a|b\n-|-\n"),
+		"deep image":  strings.Repeat("![", 200) + fill("a\n") + fill("a\n") + strings.Repeat("](x)", 200),
 	}
-	for _, unit := range []string{">", "[a](", "![[]()", "*a_ ", "~a* ", "![a", "a ", "a@", "www.", "<a", "(", "&a", "a\n", "1. ", strings.Repeat("[a](", 200) + "\n\n"} {
+	for _, unit := range []string{">", "[a](", "![[]()", "*a_ ", "~a* ", "![a", "_a", "a~", `(www.a\x`, `(http://a\x`, "a ", "a@", "www.", "<a", "(", "&a", "a\n", "1. ", strings.Repeat("[a](", 200) + "\n\n"} {
 		made[unit[:min(len(unit), 8)]] = fill(unit) + fill(unit)
 	}
 	return made
