@@ -147,11 +147,13 @@ func describeHARError(err error, whole int) error {
 	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fmt.Errorf("entry %d: %s has the wrong type for a HAR", whole+1, cmp.Or(mistyped.Field, "it"))
 	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("the HAR is not valid JSON after %d entries: %w", whole, syntax)
-	}
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+	syntax, isSyntax := errors.AsType[*json.SyntaxError](err)
+	// encoding/json tells of an end between two values only in words.
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || isSyntax && syntax.Error() == "unexpected end of JSON input" {
 		return fmt.Errorf("the HAR is cut short after %d entries", whole)
+	}
+	if isSyntax {
+		return fmt.Errorf("the HAR is not valid JSON after %d entries: %w", whole, syntax)
 	}
 	return err
 }

@@ -114,6 +114,7 @@ func TestUnreadableInputNamesTheCause(t *testing.T) {
 		`{"name": "a"}`:                         "not a HAR",
 		`{"log": {"entries": [{}]}}`:            "entry 1 has no request",
 		`{"log": {"entries": [{"request":1}]}}`: "entry 1: request has the wrong type",
+		`{"log": {"entries": [`:                 "cut short after 0 entries",
 		`{"log": {"entries": []}} {}`:           "more follows",
 		sample(t, "browser.har")[:700]:          "cut short after 2 entries",
 		bomb.String() + "@v12 = " + strings.Repeat("x", 1000) + "\nGET /{{v0}}": "expand to more than",
