@@ -75,6 +75,12 @@ func (a *App) start(ctx context.Context) (err error) {
 			return fmt.Errorf("--public-url: %w", err)
 		}
 	}
+	// An address that cannot be had must stop the start before it migrates anything.
+	trial, err := listenOn(ctx, a.config.Listen, "--listen")
+	if err != nil {
+		return err
+	}
+	_ = trial.Close()
 	metricsListener, err := a.listenForMetrics(ctx)
 	if err != nil {
 		return err
@@ -103,10 +109,18 @@ func (a *App) start(ctx context.Context) (err error) {
 	return nil
 }
 
-func (a *App) bind(ctx context.Context, address, flag string) (net.Listener, netip.AddrPort, error) {
+func listenOn(ctx context.Context, address, flag string) (net.Listener, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if err != nil {
-		return nil, netip.AddrPort{}, fmt.Errorf("%w; choose another address with %s", err, flag)
+		return nil, fmt.Errorf("%w; choose another address with %s", err, flag)
+	}
+	return listener, nil
+}
+
+func (a *App) bind(ctx context.Context, address, flag string) (net.Listener, netip.AddrPort, error) {
+	listener, err := listenOn(ctx, address, flag)
+	if err != nil {
+		return nil, netip.AddrPort{}, err
 	}
 	a.onStop(func() error { _ = listener.Close(); return nil }) // already closed if it was served
 	bound := listener.Addr().(*net.TCPAddr).AddrPort()

@@ -68,7 +68,7 @@ func Write(ctx context.Context, conn *pgx.Conn, serverSecret secret.Secret, to i
 	}
 	// A table that a migration rewrote after the snapshot would read as empty.
 	// So migrations are kept out by their own lock, until the tables are locked.
-	if _, err := conn.Exec(ctx, "SELECT pg_advisory_lock_shared($1)", lock.DefaultLockID); err != nil {
+	if _, err := conn.Exec(ctx, fmt.Sprintf("%s; SELECT pg_advisory_lock_shared(%d)", portableSession, lock.DefaultLockID)); err != nil {
 		return m, err
 	}
 	err := pgx.BeginTxFunc(ctx, conn, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, func(tx pgx.Tx) error {

@@ -121,12 +121,15 @@ func TestOpsStartIsRefusedWithTheReason(t *testing.T) {
 	sh.fails(1, fmt.Sprintf("the database is newer than this binary: its schema is version %d", newer), serve("--secret", apitest.Secret)...)
 }
 
-func TestOpsAWrongSecretMigratesNothing(t *testing.T) {
+func TestOpsAWrongSecretOrAddressMigratesNothing(t *testing.T) {
 	t.Parallel()
 	url := pgtest.NewEmptyDatabase(t)
 	require.NoError(t, store.Migrate(t.Context(), apitest.Must(pgx.ParseConfig(url)), 1, slog.New(slog.DiscardHandler)))
 	opsColumn[string](t, url, `INSERT INTO settings VALUES ('secret_fingerprint', 'of another secret')`)
 	opsShell(t).fails(1, "is not the secret", slices.Concat([]string{"serve", "--listen", "127.0.0.1:0"}, opsArgs(url))...)
+	opsColumn[string](t, url, `DELETE FROM settings`)
+	taken := strings.TrimPrefix(apitest.Target(t, http.NotFound), "http://")
+	opsShell(t).fails(1, "choose another address with --listen", slices.Concat([]string{"serve", "--listen", taken}, opsArgs(url))...)
 	assert.Equal(t, []int64{1}, opsColumn[int64](t, url, `SELECT max(version_id) FROM goose_db_version`), "the site's own replicas must still start")
 }
 

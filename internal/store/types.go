@@ -16,7 +16,7 @@ func configureTypes(conn *pgx.Conn) {
 	types.RegisterType(&pgtype.Type{Name: "_uuid", OID: pgtype.UUIDArrayOID, Codec: &pgtype.ArrayCodec{ElementType: id}})
 }
 
-// uuidCodec moves a uuid.UUID as its 16 bytes. Left alone, pgx would take each one through text.
+// uuidCodec moves a uuid.UUID as its 16 bytes. pgx has no direct path for the type.
 type uuidCodec struct{ pgtype.UUIDCodec }
 
 func (c uuidCodec) PlanEncode(m *pgtype.Map, oid uint32, format int16, value any) pgtype.EncodePlan {
@@ -40,7 +40,7 @@ func (uuidBytes) Encode(value any, buf []byte) ([]byte, error) {
 	return append(buf, id[:]...), nil
 }
 
-// Scan reads NULL as uuid.Nil(), as the type's own Scan does.
+// Scan reads NULL as uuid.Nil().
 func (uuidBytes) Scan(src []byte, target any) error {
 	id := target.(*uuid.UUID)
 	*id = uuid.Nil()
