@@ -76,11 +76,9 @@ func (a *App) start(ctx context.Context) (err error) {
 		}
 	}
 	// An address that cannot be had must stop the start before it migrates anything.
-	trial, err := listenOn(ctx, a.config.Listen, "--listen")
-	if err != nil {
-		return err
+	if err := tryBind(a.config.Listen); err != nil {
+		return fmt.Errorf("listen on %s: %w; choose another address with --listen", a.config.Listen, err)
 	}
-	_ = trial.Close()
 	metricsListener, err := a.listenForMetrics(ctx)
 	if err != nil {
 		return err
@@ -109,18 +107,10 @@ func (a *App) start(ctx context.Context) (err error) {
 	return nil
 }
 
-func listenOn(ctx context.Context, address, flag string) (net.Listener, error) {
+func (a *App) bind(ctx context.Context, address, flag string) (net.Listener, netip.AddrPort, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if err != nil {
-		return nil, fmt.Errorf("%w; choose another address with %s", err, flag)
-	}
-	return listener, nil
-}
-
-func (a *App) bind(ctx context.Context, address, flag string) (net.Listener, netip.AddrPort, error) {
-	listener, err := listenOn(ctx, address, flag)
-	if err != nil {
-		return nil, netip.AddrPort{}, err
+		return nil, netip.AddrPort{}, fmt.Errorf("%w; choose another address with %s", err, flag)
 	}
 	a.onStop(func() error { _ = listener.Close(); return nil }) // already closed if it was served
 	bound := listener.Addr().(*net.TCPAddr).AddrPort()
