@@ -3,7 +3,6 @@ package e2e
 import (
 	"context"
 	"net/http"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -119,15 +118,17 @@ func TestChatStalledReaderSlowsNobody(t *testing.T) {
 	host := s.Register("host")
 	room := s.Host(host)
 	stalled := chatOpen(t, host.Client, room.Channel, agora.StreamChatParams{})
-	brisk := chatOpen(t, host.Client, room.Channel, agora.StreamChatParams{})
 
 	// More than the sockets and the server's ring can hold, so the stalled one goes on from the table.
-	const count = 200
-	for range count {
-		sent := chatSay(t, host.Client, room.Channel, "", strings.Repeat("x", 1<<16))
+	// It is stored at once, since a reader that stalls for 15 s is dropped.
+	const backlog, later = 200, 50
+	chatFill(t, s, room, backlog, 1<<16)
+	brisk := chatOpen(t, host.Client, room.Channel, agora.StreamChatParams{Index: new(int64(backlog + 1))})
+	for range later {
+		sent := chatSay(t, host.Client, room.Channel, "", "x")
 		require.Equal(t, sent.Index, brisk.message().Index)
 	}
-	for index := range int64(count) {
+	for index := range int64(backlog + later) {
 		require.Equal(t, index+1, stalled.message().Index)
 	}
 }
