@@ -59,9 +59,6 @@ func (c *checked) RoundTrip(r *http.Request) (*http.Response, error) {
 	if err != nil || op == nil || r.Method == http.MethodHead {
 		return reply, err
 	}
-	if reply.StatusCode == http.StatusBadGateway && strings.HasPrefix(reply.Header.Get("Server"), "nginx") && reply.Header.Get("Content-Type") == "text/html" {
-		return reply, nil // the proxy's own page
-	}
 	if reply.StatusCode < http.StatusBadRequest {
 		exercised.Store(op.Pattern, true)
 	}

@@ -65,6 +65,7 @@ func TestOpsSIGTERMDrainsCallsClosesStreamsAndFlushes(t *testing.T) {
 }
 
 // opsNginx balances over the replicas with the settings of docs/deployment.md, and returns its URL.
+// It hangs up in place of its own 502 page, so that every reply is Agora's and is held to the contract.
 func opsNginx(t *testing.T, replicas []*apitest.Process) string {
 	free := apitest.Must(new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0"))
 	require.NoError(t, free.Close())
@@ -82,6 +83,8 @@ func opsNginx(t *testing.T, replicas []*apitest.Process) string {
 			server {
 				listen %s;
 				location / { proxy_pass http://agora; proxy_http_version 1.1; proxy_set_header Connection ""; }
+				error_page 502 = @hang_up;
+				location @hang_up { return 444; }
 			}
 		}`, &servers, free.Addr()), 0o600))
 	nginx, log := exec.Command("nginx", "-e", "stderr", "-p", dir, "-c", "nginx.conf"), &apitest.Log{}
