@@ -77,7 +77,7 @@ func (a *App) start(ctx context.Context) (err error) {
 	}
 	// An address that cannot be had must stop the start before it migrates anything.
 	if err := tryBind(a.config.Listen); err != nil {
-		return fmt.Errorf("listen on %s: %w; choose another address with --listen", a.config.Listen, err)
+		return badAddress(fmt.Errorf("listen on %s: %w", a.config.Listen, err), "--listen")
 	}
 	metricsListener, err := a.listenForMetrics(ctx)
 	if err != nil {
@@ -107,10 +107,14 @@ func (a *App) start(ctx context.Context) (err error) {
 	return nil
 }
 
+func badAddress(err error, flag string) error {
+	return fmt.Errorf("%w; choose another address with %s", err, flag)
+}
+
 func (a *App) bind(ctx context.Context, address, flag string) (net.Listener, netip.AddrPort, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if err != nil {
-		return nil, netip.AddrPort{}, fmt.Errorf("%w; choose another address with %s", err, flag)
+		return nil, netip.AddrPort{}, badAddress(err, flag)
 	}
 	a.onStop(func() error { _ = listener.Close(); return nil }) // already closed if it was served
 	bound := listener.Addr().(*net.TCPAddr).AddrPort()

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"uuid"
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/stretchr/testify/assert"
@@ -27,7 +26,7 @@ func TestGuardRefusesEveryProtectedOperationWithoutACredential(t *testing.T) {
 		if len(*op.Security) == 0 || slices.ContainsFunc(*op.Security, func(r openapi3.SecurityRequirement) bool { return len(r) == 0 }) {
 			continue
 		}
-		method, path, _ := strings.Cut(regexp.MustCompile(`\{.*?\}`).ReplaceAllString(pattern, uuid.New().String()), " ")
+		method, path, _ := strings.Cut(regexp.MustCompile(`\{.*?\}`).ReplaceAllString(pattern, contract.ExampleUUID), " ")
 		// As if through a proxy, since a direct loopback caller may trigger health checks.
 		assert.Equal(t, "missing_credential", s.Send("", method, path, "{}", "X-Forwarded-For", "192.0.2.1").Problem.Code, pattern)
 		assert.Equal(t, http.StatusUnauthorized, s.Send("oag_no_such_key", method, path, "{}", "X-Forwarded-For", "192.0.2.1").Status, pattern)
