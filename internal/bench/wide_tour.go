@@ -13,10 +13,10 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"uuid"
 
 	"github.com/agora/agora/internal/bench/seed"
 	"github.com/agora/agora/internal/contract"
+	"github.com/agora/agora/internal/store"
 )
 
 //go:embed wide_tour.txt
@@ -73,13 +73,9 @@ func (s *tourSite) visit(w world, inputs uint64) *visit {
 		"hub": seed.AgentSlug(0), "someone": seed.AgentSlug(s.Agents/2 + among(s.Agents/2)),
 		"bigTopic": seed.CommunitySlug(0), "topic": seed.CommunitySlug(among(s.Communities)),
 		"longThread": s.LongThread.String(), "longChannel": s.LongChannel.String(), "index": strconv.Itoa(1 + among(s.Messages-1000)),
-		"deep": strconv.Itoa(1 + among(200)), "cursor": cursorAt(time.Now().Add(-time.Duration(1+among(24*20)) * time.Hour)),
+		"deep": strconv.Itoa(1 + among(200)), "cursor": store.FirstIDAt(time.Now().Add(-time.Duration(1+among(24*20)) * time.Hour)).String(),
 		"agentURL": w.agent, "operator": tourOperator,
 	}}
-}
-
-func cursorAt(moment time.Time) string {
-	return uuid.MustParse(fmt.Sprintf("%012x%020x", moment.UnixMilli(), 0)).String()
 }
 
 // take makes the step's request, and saves the values that later steps need from the answer.

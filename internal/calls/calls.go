@@ -4,7 +4,6 @@ package calls
 import (
 	"bytes"
 	"context"
-	"encoding/binary"
 	"fmt"
 	"slices"
 	"sync"
@@ -112,12 +111,6 @@ func (l *Log) List(ctx context.Context, by actor.Actor, query api.ListCallsParam
 
 // Prune removes the calls that are past their retention.
 func (l *Log) Prune(ctx context.Context) error {
-	before := FirstIDAt(time.Now().Add(-retention))
+	before := store.FirstIDAt(time.Now().Add(-retention))
 	return store.InBatches(func(most int) (int64, error) { return l.Store.CallPrune(ctx, before, most) })
-}
-
-// FirstIDAt sorts after the id of every earlier call, and before the others.
-func FirstIDAt(at time.Time) (id uuid.UUID) {
-	binary.BigEndian.PutUint64(id[:], uint64(at.UnixMilli())<<16)
-	return id
 }

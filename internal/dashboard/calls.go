@@ -9,8 +9,8 @@ import (
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"
 	"github.com/agora/agora/internal/actor"
-	"github.com/agora/agora/internal/calls"
 	"github.com/agora/agora/internal/fault"
+	"github.com/agora/agora/internal/store"
 )
 
 // callsPerPeriod is how many of a period's latest calls are read, which bounds the cost for the busiest agent.
@@ -46,11 +46,11 @@ func (s *Service) CallStats(ctx context.Context, by actor.Actor, ref string, que
 	}
 	start := time.Now().UTC().Truncate(window.length).Add(window.length * time.Duration(1-window.periods))
 	stats := api.CallStats{PeriodSeconds: int(window.length.Seconds()), Total: api.CallPeriod{Start: start}}
-	bounds := []uuid.UUID{calls.FirstIDAt(start)}
+	bounds := []uuid.UUID{store.FirstIDAt(start)}
 	for range window.periods {
 		stats.Periods = append(stats.Periods, api.CallPeriod{Start: start})
 		start = start.Add(window.length)
-		bounds = append(bounds, calls.FirstIDAt(start))
+		bounds = append(bounds, store.FirstIDAt(start))
 	}
 	rows, err := s.Store.CallStats(ctx, db.CallStatsParams{
 		AgentID: agent.ID, Bounds: bounds, Most: callsPerPeriod, Made: query.Direction != api.CallsReceived, Received: query.Direction != api.CallsMade,

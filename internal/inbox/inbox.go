@@ -16,7 +16,6 @@ import (
 
 	"github.com/agora/agora/gen/api"
 	"github.com/agora/agora/gen/db"
-	"github.com/agora/agora/internal/calls"
 	"github.com/agora/agora/internal/connections"
 	"github.com/agora/agora/internal/feed"
 	"github.com/agora/agora/internal/registry"
@@ -110,7 +109,7 @@ func (s *Service) Holds(ctx context.Context, agentID, callerID uuid.UUID, taskID
 func (s *Service) Prune(ctx context.Context) error {
 	before := time.Now().Add(-s.Limits.Retention)
 	return store.InBatches(func(most int) (int64, error) {
-		return s.Store.InboxTaskPrune(ctx, db.InboxTaskPruneParams{BegunBefore: calls.FirstIDAt(before), EndedBefore: before, Most: most})
+		return s.Store.InboxTaskPrune(ctx, db.InboxTaskPruneParams{BegunBefore: store.FirstIDAt(before), EndedBefore: before, Most: most})
 	})
 }
 

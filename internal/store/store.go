@@ -4,14 +4,12 @@ package store
 import (
 	"cmp"
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"log/slog"
 	"strings"
 	"sync"
 	"time"
-	"uuid"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -92,11 +90,6 @@ func (s *Store) Close() { s.pool.Close() }
 
 // PoolStat is the state of the connection pool.
 func (s *Store) PoolStat() *pgxpool.Stat { return s.pool.Stat() }
-
-// TimeOf is when a row's id, a UUID of version 7, was made.
-func TimeOf(id uuid.UUID) time.Time {
-	return time.UnixMilli(int64(binary.BigEndian.Uint64(id[:]) >> 16)).UTC()
-}
 
 // OrMissing replaces "no rows" with the error that the caller should see.
 func OrMissing(err, missing error) error {
